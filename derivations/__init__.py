@@ -1,0 +1,1 @@
+"""The catalogue: each result with its givens, statement and steps."""

@@ -1,0 +1,1 @@
+"""Check the derivations of machine learning and statistics."""

@@ -1,0 +1,1 @@
+"""Outcomes to LaTeX, PDF and HTML."""

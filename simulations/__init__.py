@@ -1,0 +1,1 @@
+"""The Monte Carlo checks of the catalogue, and the experiments."""
