@@ -61,7 +61,9 @@ class Outcome(Observations):
     def __repr__(self) -> str:
         lines = [f"{self.experiment.id}: {self.experiment.title}"]
         for finding in self.findings:
-            lines.append(f"  {'holds' if finding.holds else 'FAILS'}  {finding.statement} ({finding.evidence})")
+            lines.append(
+                f"  {'holds' if finding.holds else 'FAILS'}  {finding.statement} ({finding.evidence})"
+            )
         return "\n".join(lines)
 
     def to_json(self) -> dict[str, Any]:

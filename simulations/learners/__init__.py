@@ -1,0 +1,1 @@
+"""Learning methods written in NumPy, shared by the experiments and the catalogue's simulations."""
