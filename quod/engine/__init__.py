@@ -1,0 +1,1 @@
+"""Verdicts: the refuter and the prover, each guarding the other."""

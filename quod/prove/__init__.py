@@ -1,0 +1,1 @@
+"""Proofs for every size, value and distribution, by general procedures."""

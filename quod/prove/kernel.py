@@ -1,0 +1,36 @@
+"""The only place where a proof is issued."""
+
+from dataclasses import dataclass
+
+from quod.prove.defined import provisos_of
+from quod.prove.procedures import PROCEDURES
+from quod.prove.scope import Attempt, OutOfWork, Scope
+from quod.tree.givens import Givens
+from quod.tree.node import Node
+from quod.tree.walk import unfold
+
+WORK = 400_000
+
+
+@dataclass(frozen=True)
+class Proof:
+    rules: tuple[str, ...]
+    provisos: tuple[Node, ...]  # it holds wherever these do, besides the givens
+
+
+def open_scope(givens: Givens, work: int = WORK) -> Scope:
+    return Scope(givens.unfolded(), Attempt(PROCEDURES, work))
+
+
+def prove(claim: Node, givens: Givens, work: int = WORK) -> Proof | None:
+    """A proof that the claim is defined and true wherever the givens and the proof's provisos hold."""
+    scope = open_scope(givens, work)
+    claim = unfold(claim)
+    try:
+        provisos = provisos_of(claim, scope)
+        scope.attempt.rules.clear()
+        if provisos is None or not scope.assuming(*provisos).holds(claim):
+            return None
+    except (OutOfWork, RecursionError):
+        return None
+    return Proof(tuple(dict.fromkeys(scope.attempt.rules)) or ("the givens",), provisos)

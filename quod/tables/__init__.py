@@ -1,0 +1,1 @@
+"""What is known about each function and each distribution, one entry apiece."""

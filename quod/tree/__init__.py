@@ -1,0 +1,1 @@
+"""The typed tree that reading produces and that proving, refuting and printing consume."""
