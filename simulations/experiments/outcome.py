@@ -1,7 +1,8 @@
-"""What an experiment hands back. Plain data: picklable, and importable without NumPy."""
+"""What an experiment is given and hands back. Plain data: picklable, and importable without NumPy."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from quod.exhibits import Exhibit
@@ -15,6 +16,14 @@ class Experiment:
     title: str
     summary: str
     illustrates: tuple[str, ...]  # ids of catalogue results
+    reads_files: bool = False
+
+
+@dataclass(frozen=True)
+class Context:
+    seed: int
+    files: tuple[Path, ...]
+    progress: Progress
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,6 @@ class PCA:
         _, singular, basis = np.linalg.svd(np.linalg.qr(centred, mode="r") if rows > features else centred)
         self.components: Array = basis
         self.variances: Array = singular**2 / rows
-        self.rank = int((singular > singular[0] * max(x.shape) * np.finfo(basis.dtype).eps).sum())
 
     @property
     def shares(self) -> Array:

@@ -100,6 +100,8 @@ class Grid:
             self.rows[tuple(cell)].append(row)
 
     def search(self, query: Array, counts: Counts) -> int | None:
+        if 3 ** len(query) > len(self.points):  # more cells to visit than there are points
+            return _closest(self.points, np.arange(len(self.points)), query, counts)
         home = np.floor(query / self.side).astype(int).tolist()
         counts.coordinates += len(home)
         rows: list[int] = []

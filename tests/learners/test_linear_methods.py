@@ -45,7 +45,6 @@ def test_pca(x):
     own, library = PCA(x), decomposition.PCA(2).fit(x)
     assert own.shares[:2] == pytest.approx(library.explained_variance_ratio_)
     assert own.reconstruct(x, 2) == pytest.approx(library.inverse_transform(library.transform(x)))
-    assert own.rank == np.linalg.matrix_rank(x - x.mean(axis=0))
     assert own.reconstruct(x**2, x.shape[1]) == pytest.approx(x**2)
 
 

@@ -38,8 +38,8 @@ def test_grid_finds_points_in_adjacent_cells_only():
     counts = search.Counts()
     assert search.Grid(POINTS, 1.0).search(QUERY, counts) == KDTree(POINTS).query(QUERY)[1]
     assert counts.cells == 27
-    assert search.Grid(np.array([[2.0], [-0.9]]), 1.0).search(np.array([0.99]), counts) == 1
-    assert search.Grid(np.array([[2.0]]), 1.0).search(np.array([0.99]), counts) is None
+    assert search.Grid(np.array([[2.0], [-0.9], [5]]), 1.0).search(np.array([0.99]), counts) == 1
+    assert search.Grid(np.array([[2.0], [3], [4]]), 1.0).search(np.array([0.99]), counts) is None
 
 
 def test_projection_needs_exactly_the_predicted_number_of_candidates():

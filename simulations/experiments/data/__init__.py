@@ -1,0 +1,1 @@
+"""Where the experiments' data comes from: installed packages, or the user's files."""
