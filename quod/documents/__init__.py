@@ -1,0 +1,1 @@
+"""Check the mathematics in LaTeX, Markdown and notebook files."""

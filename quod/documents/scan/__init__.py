@@ -1,0 +1,1 @@
+"""From a file to its prose, comments and formulas, with macros expanded and true positions."""
