@@ -120,7 +120,7 @@ def run(
         [
             Finding(
                 "Training and test error both fall as components are added.",
-                (np.diff([train_errors, test_errors]) < 0).all(),
+                bool((np.diff([train_errors, test_errors]) < 0).all()),
                 f"test error {test_errors[0]:.4g} with {usable[0]}, {test_errors[-1]:.4g} with {usable[-1]}",
             ),
             Finding(

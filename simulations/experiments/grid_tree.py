@@ -15,10 +15,14 @@ from quod.simulations.learners.tree import fit_tree
 STEPS = 10
 
 
+def _answers(x: Array) -> Array:
+    """Whether each coordinate is below 0.1, 0.2, ..., 0.9."""
+    return np.asarray(x[:, :, None] < np.arange(1, STEPS) / STEPS).reshape(len(x), -1)
+
+
 def _predict(x: Array, y: Array, queries: Array, depths: Sequence[int]) -> Array:
-    # Any threshold on ⌊10x⌋ is one of the questions x < 0.1, ..., x < 0.9.
-    tree, cells = fit_tree(np.floor(STEPS * x), y, max(depths)), np.floor(STEPS * queries)
-    return np.array([tree.votes(cells, depth)[0] for depth in depths])
+    tree, answers = fit_tree(_answers(x), y, max(depths)), _answers(queries)
+    return np.array([tree.votes(answers, depth)[0] for depth in depths])
 
 
 def _least_error() -> float:

@@ -18,8 +18,8 @@ def c_index(predictions: Array, targets: Array) -> float:
     concordant = discordant = 0
     for prediction, target in zip(predictions, targets, strict=True):
         below = predictions[targets < target]
-        concordant += np.count_nonzero(below < prediction)
-        discordant += np.count_nonzero(below > prediction)
+        concordant += int(np.count_nonzero(below < prediction))
+        discordant += int(np.count_nonzero(below > prediction))
     return float(concordant / (concordant + discordant)) if concordant + discordant else float("nan")
 
 

@@ -41,7 +41,7 @@ def _searches(
         lambda counts: search.exhaustive_search(points, query, k, rng, counts),
         lambda counts: search.heap_search(points, query, k, counts),
         lambda counts: search.Grid(points + offset, side).search(offset, counts),
-        lambda counts: search.Projection(points, rng.normal(size=d)).search(query, candidates, counts),
+        lambda counts: search.Projection(points, rng.normal(size=(d,))).search(query, candidates, counts),
     ]
 
 

@@ -40,7 +40,7 @@ def read_csv(path: Path, layout: Layout) -> Rows:
     width = max(position for position, name in enumerate(header) if name) + 1
     for line, cells in records:
         if len(cells) < width or any(cells[width:]):
-            raise QuodError(f"{path}:{line}: this row has {len(cells)} cells, but the header has {width}")
+            raise QuodError(f"{path}:{line}: the header has {width} cells, but this row has {len(cells)}")
 
     present = [column for column in columns if column.name in positions]
     _check_decimal_marks(path, records, {c.name: positions[c.name] for c in present if not c.categorical})
@@ -58,14 +58,17 @@ def read_csv(path: Path, layout: Layout) -> Rows:
     return Rows(path.name, values, targets, np.array([line for line, _ in records]), notes)
 
 
+def _bare(name: str) -> str:
+    """So that `Comp Price` and `comp_price` both name CompPrice."""
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
 def _find_header(path: Path, lines: list[str], layout: Layout) -> tuple[int, str]:
     """The line, and the delimiter, that give the most of the layout's column names."""
     names = [column.name for column in layout.features]
-    wanted = {name.casefold() for name in names}
+    wanted = set(map(_bare, names))
     matches = {
-        (start, delimiter): len(
-            wanted & {cell.strip().strip("\"'").casefold() for cell in line.split(delimiter)}
-        )
+        (start, delimiter): len(wanted.intersection(map(_bare, line.split(delimiter))))
         for start, line in enumerate(lines[:HEADER_WITHIN])
         for delimiter in DELIMITERS
     }
@@ -82,7 +85,7 @@ def _records(path: Path, lines: list[str], start: int, delimiter: str) -> list[R
     records, line = [], start + 1
     try:
         for cells in reader:
-            records.append((line, [cell.strip() for cell in cells]))
+            records.append((line, [" ".join(cell.split()) for cell in cells]))
             line = start + reader.line_num + 1
     except csv.Error as error:
         raise QuodError(
@@ -92,11 +95,11 @@ def _records(path: Path, lines: list[str], start: int, delimiter: str) -> list[R
 
 
 def _positions(place: str, header: list[str], columns: tuple[Column, ...]) -> dict[str, int]:
-    names, positions = [name.casefold() for name in header], {}
+    names, positions = list(map(_bare, header)), {}
     for column in columns:
-        count = names.count(column.name.casefold())
+        count = names.count(_bare(column.name))
         if count == 1:
-            positions[column.name] = names.index(column.name.casefold())
+            positions[column.name] = names.index(_bare(column.name))
         elif count or not column.optional:
             problem = "more than one column" if count else "no column"
             raise QuodError(f"{place}: the header has {problem} named {column.name}")
