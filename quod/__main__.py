@@ -1,0 +1,3 @@
+from quod.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Outcomes as people and programs read them: terminal text, JSON and Markdown."""

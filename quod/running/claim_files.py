@@ -1,0 +1,63 @@
+"""Reads `.jsonl` files: one `{"id", "given", "claim"}` object a line."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from quod.documents.sources import Place, read_source
+from quod.errors import QuodError
+from quod.running.protocol import Failure
+
+MAX_BYTES = 100_000_000
+# JSON reads the `\f` of `\frac`, or the `\t` of `\top`, as a control character.
+_SWALLOWED_COMMAND = re.compile(
+    r"[\b\f]|\t(?:op|imes|ext|heta|ilde|au|an|frac|o\b)|\r(?:ight|ho|angle|[Vv]ert|ceil|floor)|\n(?:abla|eq?\b|u\b|ot)"
+)
+_DOUBLE_BACKSLASHES = r"in JSON a backslash is written twice, as in \\frac"
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    given: tuple[str, ...] = ()
+    id: Any = None
+    place: Place | None = None
+
+
+def read_claims(path: Path) -> Iterator[Claim | Failure]:
+    """Each line's claim, or what is wrong with that line. A claim without an id takes its line number."""
+    for number, line in enumerate(read_source(path, MAX_BYTES).text.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            yield _claim(json.loads(line, parse_constant=str), Place(str(path), number, 1))
+        except json.JSONDecodeError as error:
+            hint = f"; {_DOUBLE_BACKSLASHES}" if "escape" in error.msg else ""
+            yield Failure(str(path), f"{path}:{number}:{error.colno}: not JSON: {error.msg}{hint}")
+        except (QuodError, ValueError, RecursionError) as error:
+            yield Failure(str(path), f"{path}:{number}: {error}")
+
+
+def holds_claims(path: Path) -> bool:
+    """Whether a `.jsonl` file found in a folder is meant for quod, and is not some other data."""
+    with path.open("rb") as file:
+        opening = file.read(100_000)
+    return b'"claim"' in opening and b'"given"' in opening
+
+
+def _claim(row: object, place: Place) -> Claim:
+    if not isinstance(row, dict) or not isinstance(row.get("claim"), str):
+        raise QuodError('expected an object such as {"id": "a", "given": ["x > 0"], "claim": "|x| = x"}')
+    if "givens" in row and "given" not in row:
+        raise QuodError('the key is "given", not "givens"')
+    given = row.get("given") or []
+    given = [given] if isinstance(given, str) else given
+    if not isinstance(given, list) or not all(isinstance(text, str) for text in given):
+        raise QuodError('"given" must be a list of strings')
+    if any(_SWALLOWED_COMMAND.search(text) for text in (row["claim"], *given)):
+        raise QuodError(f"a TeX command became a control character; {_DOUBLE_BACKSLASHES}")
+    name = row.get("id")
+    return Claim(row["claim"], tuple(given), str(place.line) if name is None else name, place)

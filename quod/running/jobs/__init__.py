@@ -1,0 +1,1 @@
+"""What runs inside the workers: one module for each kind of target."""

@@ -1,0 +1,46 @@
+"""Checks or annotates a document."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from quod.documents.check import check_document
+from quod.documents.sources import Place
+from quod.running.jobs.engine import LimitedEngine
+from quod.running.outcomes import ClaimOutcome, Excerpt
+from quod.running.settings import Settings
+from quod.running.steps import Steps
+from quod.verdicts import Decision, Verdict
+
+if TYPE_CHECKING:
+    from quod.documents.annotate import Annotation
+
+
+def check(steps: Steps, path: Path, settings: Settings) -> Iterator[ClaimOutcome]:
+    engine = LimitedEngine(steps, settings)
+    for step in check_document(path, macros=settings.macros, seed=settings.seed, decide=engine.decide):
+        decision = engine.with_fix(step.decision, step.claim, step.givens)
+        yield ClaimOutcome(
+            decision,
+            steps.lap(),
+            Excerpt(step.source, step.span),
+            step.place,
+            premises=step.premises,
+            reading=step.reading,
+            section=step.section,
+        )
+
+
+def places(steps: Steps, path: Path, settings: Settings) -> Iterator[Place]:
+    """Where the steps are, found without deciding any."""
+    undecided = Decision(Verdict.TESTED)
+    for step in check_document(path, macros=settings.macros, decide=lambda *_: undecided):
+        yield step.place
+
+
+def annotate(steps: Steps, path: Path, settings: Settings) -> Iterator["Annotation"]:
+    from quod.documents.annotate import annotate
+
+    yield annotate(
+        path, macros=settings.macros, seed=settings.seed, decide=LimitedEngine(steps, settings).decide
+    )

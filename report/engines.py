@@ -1,0 +1,76 @@
+"""Jobs that turn `report.tex`, in the current folder, into a PDF or a web page."""
+
+import json
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from quod.errors import QuodError
+from quod.report.colours import COLOURS
+from quod.running.steps import Steps
+
+_TEMPLATES = Path(__file__).parent / "templates"
+
+
+def pdf_by_pdflatex(steps: Steps, has_parts: bool, has_contents: bool) -> Iterator[str]:
+    # The last pass needs the contents, and the page numbers that result once they are in.
+    command = ["pdflatex", "-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode"]
+    for mode in [["-draftmode"]] * (1 + has_contents) + [[]]:
+        run = _run([*command, *mode, "report.tex"])
+        if run.returncode:
+            lines = run.stdout.splitlines() + run.stderr.splitlines()
+            errors = [line for line in lines if line.startswith(("!", "l."))] or lines[-1:]
+            raise QuodError(f"pdflatex failed: {' '.join(errors[:2])}; --engine typst needs no TeX")
+    yield "report.pdf"
+
+
+def pdf_by_typst(steps: Steps, has_parts: bool, has_contents: bool) -> Iterator[str]:
+    import typst
+
+    _pandoc(
+        "report.typ",
+        has_parts,
+        has_contents,
+        "--to=typst-smart",
+        "--default-image-extension=pdf",
+        "--wrap=none",
+    )
+    try:
+        Path("report.pdf").write_bytes(typst.compile("report.typ"))
+    except typst.TypstError as error:
+        raise QuodError(f"typst failed: {error}") from error
+    yield "report.pdf"
+
+
+def html_by_pandoc(steps: Steps, has_parts: bool, has_contents: bool) -> Iterator[str]:
+    options = ("--to=html5", "--mathml", "--embed-resources", "--default-image-extension=svg", "--toc")
+    _pandoc("report.html", has_parts, has_contents, *options)
+    yield "report.html"
+
+
+def _pandoc(output: str, has_parts: bool, has_contents: bool, *options: str) -> None:
+    import pypandoc
+
+    # The wheel's own pandoc, whose output the filter is written for.
+    program = Path(pypandoc.__file__).parent / "files" / "pandoc"
+    metadata = Path(f"{output}.json")
+    metadata.write_text(json.dumps({"parts": has_parts, "contents": has_contents, "colours": COLOURS}))
+    run = _run(
+        [
+            str(program),
+            "report.tex",
+            "--from=latex-latex_macros-auto_identifiers",
+            f"--output={output}",
+            f"--template={_TEMPLATES / output}",
+            f"--lua-filter={_TEMPLATES / 'filter.lua'}",
+            f"--metadata-file={metadata}",
+            "--fail-if-warnings",
+            *options,
+        ]
+    )
+    if run.returncode:
+        raise QuodError(f"pandoc failed: {' '.join(run.stderr.split())[:500]}")
+
+
+def _run(command: list[str]) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)

@@ -1,0 +1,1 @@
+"""Draws the figures and trees of `quod.exhibits` with matplotlib."""

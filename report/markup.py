@@ -1,0 +1,91 @@
+"""Turns strings into LaTeX that shows them and does nothing else."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from quod.report.vocabulary import is_mathematics
+
+_ESCAPES = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "`": "{`}",
+    **{character: "\\" + character for character in "{}$&#%_"},
+}
+_LONGEST_WORD = 24
+_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|:=|\s+|.", re.DOTALL)
+_RELATIONS = r"= := < > \le \ge \leq \geq \ne \neq \approx \succ \succeq \prec \preceq \propto \implies \iff"
+_OPERATORS = {"+", "-", *_RELATIONS.split()}
+_OPENERS = {"{", "(", "[", r"\{", r"\langle", r"\lVert", r"\lvert", r"\left", r"\begin"}
+_CLOSERS = {"}", ")", "]", r"\}", r"\rangle", r"\rVert", r"\rvert", r"\right", r"\end"}
+
+
+class Tex(str):
+    """LaTeX that the template inserts as it is. It escapes every other string."""
+
+
+def text(value: object) -> Tex:
+    if isinstance(value, Tex):
+        return value
+    words = unicodedata.normalize("NFC", str(value)).split(" ")
+    return Tex(re.sub(r"-(?=-)", "-{}", " ".join(map(_word, words))))
+
+
+def _word(word: str) -> str:
+    visible = (character if character.isprintable() else " " for character in word)
+    joint = r"\allowbreak{}" if len(word) > _LONGEST_WORD else ""
+    return joint.join(_ESCAPES.get(character, character) for character in visible)
+
+
+def code(source: str) -> Tex:
+    return Tex(rf"\texttt{{{text(source)}}}")
+
+
+def maths(source: str) -> Tex:
+    """A formula within a sentence. Anything but plain mathematics is shown as its source."""
+    return Tex(rf"\({_portable(source)}\)") if is_mathematics(source) else code(source)
+
+
+def formula(source: str, display: bool = True) -> Tex:
+    """A formula of any length, cut at its outermost operators so that every engine can wrap it."""
+    if not is_mathematics(source):
+        return code(source)
+    style = r"\displaystyle " if display else ""
+    cuts = (
+        (rf"\({sign}\)~" if sign else "") + (rf"\fit\({style}{term}\)" if term else "")
+        for sign, term in _terms(_portable(source))
+    )
+    return Tex(" ".join(cuts).strip())
+
+
+def _terms(source: str) -> Iterator[tuple[str, str]]:
+    depth, sign, term = 0, "", ""
+    for token in _TOKEN.findall(source):
+        depth += (token in _OPENERS) - (token in _CLOSERS)
+        is_sign = token in "+-" and not term.strip()
+        if (
+            depth == 0
+            and token in _OPERATORS
+            and not is_sign
+            and not term.rstrip().endswith(("^", "_", r"\not"))
+        ):
+            yield sign, _trimmed(term)
+            sign, term = token, ""
+        else:
+            term += token
+    yield sign, _trimmed(term)
+
+
+def _trimmed(term: str) -> str:
+    return term.strip().removesuffix("\\")  # What is left of a trailing `\ `.
+
+
+def _portable(source: str) -> str:
+    # The AMS blackboard alphabet has no digits.
+    return " ".join(source.split()).replace(r"\mathbb{1}", r"\mathbf{1}")
