@@ -48,7 +48,10 @@ def decide(claim: Node, givens: Givens, seed: int = 0) -> Decision:
     """A chain has a step for each relation, and takes the verdict of its weakest."""
     if claim.op != "chain":
         return replace(_decide_step(claim, givens, seed), claim=formula(claim), span=claim.span)
-    steps = tuple(decide(step, givens, seed) for step in claim.args)
+    return join_chain(claim, tuple(decide(step, givens, seed) for step in claim.args))
+
+
+def join_chain(claim: Node, steps: tuple[Decision, ...]) -> Decision:
     verdict = weakest(step.verdict for step in steps)
     return replace(
         next(step for step in steps if step.verdict == verdict),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from quod.prove.defined import provisos_of
+from quod.prove.probability.supports import support_facts
 from quod.prove.procedures import PROCEDURES
 from quod.prove.scope import Attempt, OutOfWork, Scope
 from quod.tree.givens import Givens
@@ -19,7 +20,8 @@ class Proof:
 
 
 def open_scope(givens: Givens, work: int = WORK) -> Scope:
-    return Scope(givens.unfolded(), Attempt(PROCEDURES, work))
+    scope = Scope(givens.assuming(*givens.lemmas).unfolded(), Attempt(PROCEDURES, work))
+    return scope.assuming(*support_facts(scope))
 
 
 def prove(claim: Node, givens: Givens, work: int = WORK) -> Proof | None:

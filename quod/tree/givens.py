@@ -34,6 +34,7 @@ class Givens:
     symbols: Mapping[str, Symbol] = field(default_factory=dict)  # in the order of declaration
     facts: tuple[Node, ...] = ()  # about random symbols, they hold always
     definitions: Mapping[str, Definition] = field(default_factory=dict)
+    lemmas: tuple[Node, ...] = ()  # proved from the facts, and so of use to the prover alone
 
     def assuming(self, *facts: Node) -> "Givens":
         return replace(self, facts=self.facts + facts)
