@@ -11,7 +11,7 @@ from quod.simulations.experiments.settings import Between, Trials
 from quod.simulations.learners.arrays import Array
 from quod.simulations.learners.scores import growth_exponent
 from quod.simulations.learners.search import candidates_needed
-from quod.simulations.learners.search_costs import METHODS, cost_figure, cost_panel, measure
+from quod.simulations.learners.search_costs import METHODS, cost_figure, mean_operations, measure
 
 Sizes = Annotated[tuple[int, ...], Between(10, 100_000)]
 MISS_DIMENSIONS = (2, 10)
@@ -50,7 +50,7 @@ def run(
     context.progress("misses")
     misses = {d: _misses(rng, points, d, np.array(candidates), 5 * data_sets) for d in MISS_DIMENSIONS}
 
-    counts = np.array([cost.operations.mean(axis=0) for cost in by_size]).T
+    counts = mean_operations(by_size)
     slopes = {
         method: growth_exponent(np.array(sizes), row) for method, row in zip(METHODS, counts, strict=True)
     }
@@ -63,12 +63,7 @@ def run(
             "count."
         ],
         [
-            cost_figure(
-                [
-                    cost_panel("d = 2", "points n", sizes, by_size, x_log=True),
-                    cost_panel(f"n = {points}", "dimensions d", dimensions, by_dimension, x_log=False),
-                ]
-            ),
+            cost_figure(by_size, by_dimension),
             Table(
                 "Growth and accuracy",
                 ["method", "exponent of n, at d = 2", "share of searches correct"],
@@ -109,7 +104,7 @@ def run(
             | dict(
                 zip(
                     METHODS,
-                    np.transpose([cost.operations.mean(axis=0) for cost in by_dimension]),
+                    mean_operations(by_dimension),
                     strict=True,
                 )
             ),

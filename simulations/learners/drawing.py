@@ -17,6 +17,11 @@ def threshold_question(name: str, threshold: float) -> str:
     return f"{name} < {threshold:.4g}?"
 
 
+def node_details(counts: Sequence[float]) -> tuple[str, str]:
+    size = round(sum(counts))
+    return f"{size} row{'s' * (size != 1)}", f"entropy {entropy(counts):.3f}"
+
+
 def draw_tree(
     tree: Trees,
     names: Sequence[str],
@@ -25,8 +30,8 @@ def draw_tree(
     node: int = 0,
 ) -> TreeNode:
     """`indicators` marks the features that are statements, true at 1, rather than amounts."""
-    share, size, feature = tree.mean[node], int(tree.size[node]), tree.feature[node]
-    details = (f"{size} row{'s' * (size != 1)}", f"entropy {entropy([share, 1 - share]):.3f}")
+    share, feature = tree.mean[node], tree.feature[node]
+    details = node_details([tree.size[node] * share, tree.size[node] * (1 - share)])
     if feature == LEAF:
         label = int(share > 0.5)
         return TreeNode((classes[label] + " (tie)" * bool(share == 0.5), *details), colour=label)

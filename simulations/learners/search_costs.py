@@ -16,11 +16,10 @@ DIRECTIONS = 50
 
 @dataclass(frozen=True)
 class Costs:
-    """By data set, then by method."""
-
-    operations: Array
+    n: int
+    d: int
+    operations: Array  # by data set, then by method
     correct: Array
-    candidates: int
 
 
 def candidates_for_success(rng: np.random.Generator, n: int, d: int, data_sets: int) -> float:
@@ -57,21 +56,39 @@ def measure(rng: np.random.Generator, n: int, d: int, k: int, data_sets: int) ->
             found = np.atleast_1d(np.asarray(method(counts)))
             operations[row, column] = counts.operations
             correct[row, column] = set(found) == set(ranking[: k if column < 2 else 1])
-    return Costs(operations, correct, candidates)
+    return Costs(n, d, operations, correct)
 
 
-def cost_panel(
-    title: str, label: str, positions: Sequence[int], costs: Sequence[Costs], x_log: bool
-) -> Panel:
-    means = np.array([cost.operations.mean(axis=0) for cost in costs]).T
-    series = [Series(positions, mean, method, "marked") for method, mean in zip(METHODS, means, strict=True)]
-    return Panel(series, label, "operations per query", title, x_log=x_log, y_log=True)
+def mean_operations(costs: Sequence[Costs]) -> Array:
+    """By method, then by setting."""
+    return np.array([cost.operations.mean(axis=0) for cost in costs]).T
 
 
-def cost_figure(panels: Sequence[Panel]) -> Figure:
+def _curves(positions: Sequence[int], costs: Sequence[Costs]) -> list[Series]:
+    return [
+        Series(positions, mean, method, "marked")
+        for method, mean in zip(METHODS, mean_operations(costs), strict=True)
+    ]
+
+
+def cost_figure(by_size: Sequence[Costs], by_dimension: Sequence[Costs]) -> Figure:
+    sizes, dimensions, label = (
+        [cost.n for cost in by_size],
+        [cost.d for cost in by_dimension],
+        "operations per query",
+    )
     return Figure(
         "Operations against the number of points and of dimensions",
-        panels,
+        [
+            Panel(_curves(sizes, by_size), "points n", label, f"d = {by_size[0].d}", x_log=True, y_log=True),
+            Panel(
+                _curves(dimensions, by_dimension),
+                "dimensions d",
+                label,
+                f"n = {by_dimension[0].n}",
+                y_log=True,
+            ),
+        ],
         "An operation is a coordinate handled, a comparison or a cell visited; building the index is not "
         f"counted. The projection examines enough points to succeed {SUCCESS:.0%} of the time. The grid "
         "searches exhaustively once it would visit more cells than there are points.",

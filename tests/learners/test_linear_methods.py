@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn import decomposition, linear_model
+from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 
+from quod.simulations.learners.leave_one_out import errors_by_leverage, errors_by_refitting
 from quod.simulations.learners.linear import fit_logistic, fit_principal_components, fit_ridge, sgd
 from quod.simulations.learners.pca import PCA
 from quod.simulations.learners.scores import c_index
@@ -51,3 +53,9 @@ def test_pca(x):
 def test_c_index():
     assert c_index(X[:, 0], Y) == pytest.approx((1 + stats.kendalltau(X[:, 0], Y).statistic) / 2)
     assert c_index(np.array([1, 1, 2, 0]), np.array([1, 2, 3, 3])) == 0.5  # two tied pairs are left out
+
+
+@pytest.mark.parametrize("method", [errors_by_refitting, errors_by_leverage])
+def test_leave_one_out_errors(method):
+    library = linear_model.LinearRegression(fit_intercept=False)
+    assert method(X, Y)[0] == pytest.approx(Y - cross_val_predict(library, X, Y, cv=len(Y)))
