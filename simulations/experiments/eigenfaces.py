@@ -66,7 +66,7 @@ def run(
     context: Context,
     *,
     faces: Literal["subset", "full"] = "subset",
-    rebuilt_from: Counts = (10, 100, 1000),
+    rebuilt_from: Counts = (10, 50, 100, 1000),
     ks: Counts = (10, 20, 50, 100, 500, 1000, 2914),
 ) -> Observations:
     context.progress("loading the faces")

@@ -33,7 +33,9 @@ def errors(training: Sample, test: Sample, bandwidths: Sequence[float]) -> Array
 def _figure(sample: Sample, scores: Array, bandwidths: Sequence[float]) -> Figure:
     order = np.argsort(sample[0])
     x, y = sample[0][order], sample[1][order]
-    winner, tags = bandwidths[scores[1].argmin()], [f"{h:g}" for h in bandwidths]
+    winner = bandwidths[scores[1].argmin()]
+    named = (bandwidths[0], bandwidths[len(bandwidths) // 2], winner, bandwidths[-1])
+    tags = [f"{h:g}" if h in named else "" for h in bandwidths]
     points, truth = Series(x, y, "sample", "points"), Series(x, np.sin(x), "sin x", "dashed")
     fit = Series(x, gaussian_smoother(x, y, x, [winner])[0], f"h = {winner:g}")
     against = [
