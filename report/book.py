@@ -1,4 +1,4 @@
-"""Arranges a run's outcomes into numbered chapters. The numbers are made here, so all engines agree on them."""
+"""Arranges a run's outcomes into numbered chapters. Numbers are made here, so the engines agree on them."""
 
 import itertools
 from collections.abc import Iterator, Sequence

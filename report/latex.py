@@ -1,5 +1,6 @@
 """Fills the LaTeX template. Whatever the template prints is escaped, unless it is already `Tex`."""
 
+import contextlib
 import importlib.metadata
 import itertools
 import platform
@@ -121,5 +122,6 @@ def _inline(parts: Iterable[Part | Shown]) -> Tex:
 def _versions() -> str:
     found = {"quod": quod.__version__, "Python": platform.python_version()}
     for name in _LIBRARIES:
-        found |= {name: package.version for package in importlib.metadata.distributions(name=name)}
+        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+            found[name] = importlib.metadata.version(name)
     return ", ".join(f"{name} {version}" for name, version in found.items())

@@ -30,9 +30,9 @@ def column_formats(head: Sequence[str], rows: Sequence[Sequence[str]]) -> Tex:
         shrinkable = (index for index, width in enumerate(widths) if width > least[index])
         widths[max(shrinkable, key=lambda index: (widths[index] > body_widths[index], widths[index]))] -= 1
     share = (0.995 - _GAP_SHARE * len(head)) / sum(widths)
-    return Tex(
-        "".join(
-            rf">{{\ragged{'left' if side == 'r' else 'right'}\arraybackslash}}p{{{width * share:.3f}\linewidth}}"
-            for side, width in zip(sides, widths, strict=True)
-        )
+    ragged = {"l": r"\raggedright", "r": r"\raggedleft"}
+    formats = (
+        rf">{{{ragged[side]}\arraybackslash}}p{{{width * share:.3f}\linewidth}}"
+        for side, width in zip(sides, widths, strict=True)
     )
+    return Tex("".join(formats))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator, Iterable
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from quod.errors import QuodError
 from quod.running.limits import ran_out_of_time, wall_clock_backstop
 from quod.running.process import Inbox, Process
 from quod.running.protocol import Answer, Failure, Finished, Job, Message, Request, Stage, StepBegun, Yielded
@@ -134,6 +135,14 @@ def run(
     finally:
         for process in busy:
             process.stop()
+
+
+def results_of(job: Job) -> list[Any]:
+    """All that one job yields. Its failure is raised."""
+    results = list(run([job]))
+    if results and isinstance(results[-1], Failure):
+        raise QuodError(results[-1].message)
+    return results
 
 
 def _take_worker(inbox: Inbox) -> Process:

@@ -26,4 +26,7 @@ class Settings:
             raise QuodError(f"the seed must be a whole number, 0 or more, not {self.seed!r}")
         if not isinstance(self.timeout, int | float) or math.isnan(self.timeout) or self.timeout <= 0:
             raise QuodError(f"the timeout must be a positive number of seconds, not {self.timeout!r}")
+        for path in self.macros:
+            if not path.is_file():
+                raise QuodError(f"{path}: no such file of macros")
         object.__setattr__(self, "timeout", min(max(self.timeout, 0.001), _LONGEST_TIMEOUT))

@@ -20,9 +20,6 @@ _EXPERIMENT_SECONDS = 24 * 3600
 
 def plan(targets: Sequence[str], settings: Settings) -> list[Job | Failure]:
     """The work, in order. No target means the catalogue; for a report, the experiments too."""
-    for path in settings.macros:
-        if not path.is_file():
-            raise QuodError(f"--macros {path}: no such file")
     if not targets:
         from quod.catalogue.registry import results
 
@@ -103,6 +100,10 @@ def result_job(name: str, settings: Settings) -> Job:
 
 def module_job(path: Path, settings: Settings, only: str = "") -> Job:
     return Job(f"{_JOBS}.results:check_module", (path, settings, only), str(path))
+
+
+def contents_job(path: Path) -> Job:
+    return Job(f"{_JOBS}.results:contents", (path,), str(path))
 
 
 def experiment_job(name: str, seed: int, data: Sequence[Path] = (), changes: Sequence[str] = ()) -> Job:

@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator, NullFormatter
+from matplotlib.transforms import Affine2D, Bbox
 
 from quod.exhibits import Band, Cloud, Figure, Image, Layer, Level, Panel, Series, Surface
 from quod.report.figures.style import GREY, MARKERS, WIDTH_INCHES, colour, literal, pale
@@ -46,7 +47,7 @@ def _contact_sheet(panels: list[Panel], rows: int, columns: int) -> Canvas:
         box = (column / columns, 1 - (row + 1) / rows, 0.96 / columns, 0.96 * side / (side + heading) / rows)
         axes = canvas.add_axes(box)
         for layer in panel.layers:
-            _draw_layer(axes, layer, itertools.count())
+            _draw_layer(axes, layer, itertools.count(), side)
         axes.set_title(literal(panel.title), fontsize=8, pad=2, y=1)
     return canvas
 
@@ -58,7 +59,7 @@ def _draw_panel(axes: Axes, panel: Panel, inches: float) -> None:
     taken = {layer.colour for layer in panel.layers if isinstance(layer, Series)}
     free_colours = (index for index in itertools.count() if index not in taken)
     for layer in panel.layers:
-        _draw_layer(axes, layer, free_colours)
+        _draw_layer(axes, layer, free_colours, inches)
     axes.set(title=wrapped(panel.title), xlabel=wrapped(panel.x_label), ylabel=wrapped(panel.y_label, 0.6))
     if panel.x_log:
         axes.set_xscale("log")
@@ -71,9 +72,31 @@ def _draw_panel(axes: Axes, panel: Panel, inches: float) -> None:
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=3, steps=[1, 2, 5, 10]))
     if panel.y_log:
         axes.set_yscale("log")
+    if any(isinstance(layer, Level) for layer in panel.layers):
+        axes.autoscale_view()  # so that a level at the edge of the data does not land on an axis
+    _draw_tags(axes, [layer for layer in panel.layers if isinstance(layer, Series) and layer.tags], inches)
 
 
-def _draw_layer(axes: Axes, layer: Layer, free_colours: Iterator[int]) -> None:
+def _draw_tags(axes: Axes, tagged: list[Series], inches: float) -> None:
+    """Each tag takes the first free corner of its point, and is left out if there is none."""
+    if not tagged:
+        return
+    axes.margins(0.1)
+    axes.autoscale_view()
+    to_points = (axes.transScale + axes.transLimits) + Affine2D().scale(inches * 56, inches * 42)
+    taken: list[Bbox] = []
+    for series in tagged:
+        for tag, point in zip(series.tags, zip(series.x, series.y, strict=True), strict=False):
+            (x, y), width = to_points.transform(point), 4.0 * len(tag)
+            for offset in ((3, 2), (-3 - width, 2), (3, -9), (-3 - width, -9)):
+                box = Bbox.from_bounds(x + offset[0], y + offset[1], width, 7)
+                if not box.count_overlaps(taken):
+                    axes.annotate(literal(tag), point, xytext=offset, textcoords="offset points", fontsize=8)
+                    taken.append(box)
+                    break
+
+
+def _draw_layer(axes: Axes, layer: Layer, free_colours: Iterator[int], inches: float) -> None:
     match layer:
         case Series():
             _draw_series(axes, layer, next(free_colours) if layer.colour is None else layer.colour)
@@ -85,7 +108,7 @@ def _draw_layer(axes: Axes, layer: Layer, free_colours: Iterator[int]) -> None:
             dashes = [":", "-.", "--"][sum(drawn.get_color() == GREY for drawn in axes.lines) % 3]
             line(layer.value, color=GREY, linewidth=0.9, linestyle=dashes, label=literal(layer.label))
         case Cloud():
-            _draw_cloud(axes, layer)
+            _draw_cloud(axes, layer, inches)
         case Surface():
             classes = np.array(layer.classes)
             shades = np.array([pale(index) for index in range(classes.max() + 1)])
@@ -115,14 +138,13 @@ def _draw_series(axes: Axes, series: Series, index: int) -> None:
         )
     if series.low:
         axes.vlines(x, list(series.low), list(series.high), color=ink, linewidth=0.9)
-    for tag, point in zip(series.tags, zip(x, y, strict=True), strict=False):
-        axes.annotate(literal(tag), point, xytext=(3, 3), textcoords="offset points", fontsize=8)
 
 
-def _draw_cloud(axes: Axes, cloud: Cloud) -> None:
+def _draw_cloud(axes: Axes, cloud: Cloud, inches: float) -> None:
     x, y, values = np.array(cloud.x), np.array(cloud.y), np.array(cloud.values)
     many = len(x) > _MANY_POINTS
-    size = max(1.0, min(12, 2500 / max(len(x), 1)))
+    # In square points: together the markers cover about a sixth of the panel.
+    size = min(12, 500 * inches**2 / max(len(x), 1))
     if not cloud.classes:
         dots = axes.scatter(x, y, c=values, s=size, linewidths=0, rasterized=many)
         axes.figure.colorbar(dots, ax=axes, label=literal(cloud.label))

@@ -11,7 +11,7 @@ from quod.report.figures.style import GREY, WIDTH_INCHES, literal, pale
 
 # Sizes are in ems of the font.
 _CHARACTER_WIDTH = 0.47
-_LINE_HEIGHT = 1.2
+_LINE_HEIGHT = 1.3
 _PADDING = 0.4
 _FONT_POINTS = 9
 _MAX_HEIGHT_INCHES = 7.6
@@ -23,7 +23,7 @@ def draw_tree(drawing: TreeDrawing) -> Canvas:
     gaps = [_width(answer for node in level for answer, _ in node.children) + 2.2 for level in levels]
     lefts = [0.0, *itertools.accumulate(width + gap for width, gap in zip(widths, gaps, strict=True))]
     nodes = [node for level in levels for node in level]
-    pitch = max(len(node.lines) for node in nodes) * _LINE_HEIGHT + 2 * _PADDING + 0.4
+    pitch = max(len(node.lines) for node in nodes) * _LINE_HEIGHT + 2 * _PADDING + 0.7
     width, height = lefts[-2] + widths[-1] + 1, pitch * sum(not node.children for node in nodes)
     points = min(_FONT_POINTS, 72 * WIDTH_INCHES / width, 72 * _MAX_HEIGHT_INCHES / height)
 
@@ -64,4 +64,13 @@ def _draw_box(axes: Axes, node: TreeNode, x: float, y: float, points: float) -> 
         "edgecolor": GREY,
         "linewidth": 0.6,
     }
-    axes.text(x, y, literal("\n".join(node.lines)), fontsize=points, va="center", bbox=box, zorder=3)
+    axes.text(
+        x,
+        y,
+        literal("\n".join(node.lines)),
+        fontsize=points,
+        linespacing=1.15,
+        va="center",
+        bbox=box,
+        zorder=3,
+    )

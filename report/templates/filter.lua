@@ -45,10 +45,10 @@ end
 local function table_(element)
   if typst then
     element.classes:insert("typst:no-figure")
-    return { pandoc.RawBlock(FORMAT, "#ruled["), element, pandoc.RawBlock(FORMAT, "]") }
+    return element
   end
   for _, column in ipairs(element.colspecs) do column[2] = nil end
-  return pandoc.Div(element, { class = "scroll" })
+  return element
 end
 
 -- Parts are level 1 and chapters level 2, whether or not this report has parts.

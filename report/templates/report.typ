@@ -44,10 +44,11 @@ $endif$
 #let remark(body) = ragged(8pt, text(fill: colours.faint, body))
 #let byline(body) = block(sticky: true, ragged(9pt, body))
 #let minor(body) = block(sticky: true, above: 1.4em, text(weight: "bold", body))
-#let tabletitle(body) = block(sticky: true, above: 1.4em, text(size: 9pt, body))
-#let legend(body) = pad(x: 1cm, align(left, text(size: 9pt, body)))
+#let legend(body) = pad(x: 1cm, align(center, text(size: 9pt, body)))
+#let tabletitle(body) = block(sticky: true, above: 1.4em, width: 100%, legend(body))
 #let exhibit(body) = block(breakable: false, width: 100%, spacing: 1.4em, align(center, body))
-#let ruled(body) = align(center, block(stroke: (y: 0.7pt), { set par(justify: false); set text(size: 9pt); body }))
+#let longrows(body) = align(center, block(stroke: (y: 0.7pt), { set par(justify: false); set text(size: 9pt); body }))
+#let shortrows(body) = block(breakable: false, width: 100%, longrows(body))
 #let step(number, verdict, body) = block(breakable: false, spacing: 1em, grid(
   columns: (0.9cm, 13.5cm, 1fr),
   text(size: 8pt, fill: colours.faint, number),

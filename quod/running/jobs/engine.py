@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from quod.engine.decide import decide
+from quod.engine.decide import decide, join_chain
 from quod.running.settings import Settings
 from quod.running.steps import Steps
 from quod.tree.givens import Givens

@@ -30,9 +30,10 @@ def check_module(steps: Steps, path: Path, settings: Settings, only: str) -> Ite
             yield _check(steps, result, settings, path.read_bytes())
 
 
-def contents(steps: Steps, path: Path) -> Iterator[tuple[str, int]]:
-    """The id and line of each result in a module."""
-    return ((result.id, result.place.line) for result in registry.load(path))
+def contents(steps: Steps, path: Path) -> Iterator[tuple[str, int, bool]]:
+    """The id and line of each result in a module, and whether it has a simulation."""
+    for result in registry.load(path):
+        yield result.id, result.place.line, registry.simulation_of(result) is not None
 
 
 def _check(steps: Steps, result: Result, settings: Settings, source: bytes) -> ResultOutcome:
