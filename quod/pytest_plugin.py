@@ -1,5 +1,8 @@
 """`pytest --quod`. Every pytest run imports this module, so it imports nothing until it is asked for."""
 
+import re
+import sys
+
 import pytest
 
 
@@ -22,3 +25,19 @@ def pytest_configure(config: pytest.Config) -> None:
 
         config.addinivalue_line("markers", "quod: a step, claim or result that quod checks")
         config.pluginmanager.register(Collection(config), "quod-collection")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_makereport(call: pytest.CallInfo[None]) -> None:
+    """Add the whole explanation to a failing `assert quod.check(...)`, of which pytest prints a fragment."""
+    checked = sys.modules.get("quod.api.checked")
+    if not (checked and call.excinfo and call.excinfo.errisinstance(AssertionError)):
+        return
+    entry = call.excinfo.traceback[-1]
+    mentioned = re.findall(r"\w+", str(entry.statement)) if entry.frame.code.fullsource else []
+    # pytest keeps each part of a failed assertion in a local of its own.
+    parts = (
+        value for name, value in entry.locals.items() if name.startswith("@py_assert") or name in mentioned
+    )
+    for explanation in dict.fromkeys(part.explain() for part in parts if isinstance(part, checked.Checked)):
+        call.excinfo.value.add_note(f"\n{explanation}")

@@ -1,0 +1,1 @@
+"""quod from Python: scripts, tests, the REPL and notebooks."""
