@@ -16,6 +16,8 @@ class ReadError(QuodError):
         super().__init__(message)
         self.message = message
         self.span = span
+        self.cause = message  # the message, less the name of the given at fault
+        self.given: str | None = None  # that given, in which the span then lies
 
 
 class ShapeError(ReadError):

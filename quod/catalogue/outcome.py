@@ -44,7 +44,12 @@ class CheckedStatement:
 
     @property
     def verdict(self) -> Verdict:
-        return weakest([*(step.decision.verdict for step in self.steps), self.conclusion.verdict])
+        return weakest(decision.verdict for _, decision, _ in self.lines())
+
+    def lines(self) -> Iterator[tuple[Shown, Decision, Place]]:
+        for step in self.steps:
+            yield step.claim, step.decision, step.place
+        yield self.claim, self.conclusion, self.place
 
 
 @dataclass(frozen=True)
@@ -74,13 +79,12 @@ class CheckedResult:
     place: Place
     verdict: Verdict
     reason: str  # why the verdict is short of proved
+    checked: bool = True  # false for an outline, whose verdicts mean nothing
 
     def lines(self) -> Iterator[tuple[Shown, Decision, Place]]:
         """Every step, conclusion and example, in order."""
         for statement in (*self.statements, *self.examples):
-            for step in statement.steps:
-                yield step.claim, step.decision, step.place
-            yield statement.claim, statement.conclusion, statement.place
+            yield from statement.lines()
 
     def __bool__(self) -> bool:
         return self.verdict is Verdict.PROVED

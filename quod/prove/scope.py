@@ -45,7 +45,9 @@ class Attempt:
 class Scope:
     """Every node that a procedure is given, or passes on, is unfolded and defined under the scope's facts."""
 
-    def __init__(self, givens: Givens, attempt: Attempt) -> None:
+    def __init__(self, givens: Givens, attempt: Attempt, parent: "Scope | None" = None) -> None:
+        self.parent = parent  # its facts are the first of this scope's
+        self.normaliser: object = None  # kept here by the algebra
         self.givens = givens
         self.attempt = attempt
         self._memo: dict[Any, Any] = {}
@@ -91,7 +93,7 @@ class Scope:
         new = tuple(part for fact in facts for part in conjuncts(fact) if part not in self._known)
         if not new:
             return self
-        return self.remember(("assuming", new), lambda: Scope(self.givens.assuming(*new), self.attempt), self)
+        return self.remember(("assuming", new), lambda: Scope(self.givens.assuming(*new), self.attempt, self), self)
 
     def fresh(
         self, like: Node = build.ZERO, integer: bool = False, random: bool = False
@@ -100,7 +102,7 @@ class Scope:
         self.attempt.fresh_count += 1
         node = build.symbol(f"#{self.attempt.fresh_count}", like.shape)
         symbols = {**self.symbols, node.name: Symbol(node, integer, random)}
-        return Scope(replace(self.givens, symbols=symbols), self.attempt), node
+        return Scope(replace(self.givens, symbols=symbols), self.attempt, self), node
 
     def index(self, low: Node, high: Node, integer: bool = True) -> tuple["Scope", Node]:
         """A fresh symbol between two ends, which may be infinite.

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from quod.tree import build
 from quod.tree.node import BOUND_FROM, MOMENTS, Node, Shape
 from quod.tree.walk import conjuncts, unfold
 
@@ -16,6 +17,13 @@ class Symbol:
     random: bool = False
     count: Node | None = None  # the length of a family
     parameters: tuple[Shape, ...] | None = None  # a function's; `node` has the shape of its value
+    member_shape: Shape = ()  # of a family
+
+    def member(self, index: Node) -> Node:
+        """Of a family."""
+        if self.member_shape and self.member_shape[1] != build.ONE:
+            return build.member(self.node, index)
+        return build.row(self.node, index)
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,7 @@ class Definition:
     body: Node
     parameters: tuple[Node, ...] = ()
     count: Node | None = None  # the length of a family
+    text: str = ""  # a function's body as written, to read again for arguments of other shapes
 
 
 @dataclass(frozen=True)

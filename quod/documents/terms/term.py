@@ -1,0 +1,164 @@
+"""A formula as a row of terms, each with its brackets and scripts."""
+
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+CLOSING = {
+    "(": ")", "[": "]", r"\{": r"\}", "{": "}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor",
+    r"\lceil": r"\rceil", "|": "|", r"\|": r"\|",
+}  # fmt: skip
+
+DERIVATIVE, HESSIAN = r"\nabla", r"\nabla^2"
+
+
+class Kind(Enum):
+    NAME = auto()  # `x`, `\hat{\beta}`, `\text{RSS}`
+    NUMBER = auto()
+    SIGN = auto()  # `+`, `=`, a comma, or a command that is not known
+    OPERATOR = auto()  # `\log`, `\mathbb{E}`
+    BINDER = auto()  # a sum, integral, limit, optimum or derivative, with its body in `call`
+    GROUP = auto()  # `text` is the opening bracket
+    COMMAND = auto()  # `\frac`, `\sqrt`, `\binom`, or the `\begin` of a matrix
+
+
+class Term(NamedTuple):
+    """`call` holds the arguments of a function or a moment, separators included.
+
+    A binder's one part is its variable, which a derivative leaves free.
+    """
+
+    kind: Kind
+    text: str
+    parts: tuple["Row", ...] = ()
+    sub: "Row" = ()
+    sup: "Row" = ()
+    primes: int = 0
+    call: "Row" = ()
+    bold: bool = False
+
+    @property
+    def rows(self) -> tuple["Row", ...]:
+        return (*self.parts, self.sub, self.sup, self.call)
+
+    @property
+    def is_bracket(self) -> bool:
+        return self.kind is Kind.GROUP and self.text in ("(", "[", r"\{")
+
+    @property
+    def is_derivative(self) -> bool:
+        return self.kind is Kind.BINDER and self.text in (DERIVATIVE, HESSIAN)
+
+    @property
+    def bound(self) -> str:
+        """The name that the term binds in its body, if any."""
+        binds = self.kind is Kind.BINDER and not self.is_derivative
+        return self.parts[0][0].text if binds and self.parts[0] else ""
+
+    @property
+    def is_bare_name(self) -> bool:
+        return self.kind is Kind.NAME and not (self.sub or self.sup or self.call)
+
+    def mapped(self, change: Callable[["Row"], "Row"]) -> "Term":
+        sub, sup, call = (change(row) if row else row for row in (self.sub, self.sup, self.call))
+        return self._replace(parts=tuple(map(change, self.parts)), sub=sub, sup=sup, call=call)
+
+
+Row = tuple[Term, ...]
+
+
+def sign(text: str) -> Term:
+    return Term(Kind.SIGN, text)
+
+
+def name(text: str, sub: Row = ()) -> Term:
+    return Term(Kind.NAME, text, sub=sub)
+
+
+def number(value: int) -> Term:
+    return Term(Kind.NUMBER, str(value))
+
+
+def bracketed(row: Row) -> Term:
+    return Term(Kind.GROUP, "(", (row,))
+
+
+def fraction(above: Row, below: Row) -> Term:
+    return Term(Kind.COMMAND, r"\frac", (above, below))
+
+
+TRANSPOSE = sign(r"\top")
+
+
+def walk(row: Row) -> Iterator[Term]:
+    for term in row:
+        yield term
+        for inner in term.rows:
+            if inner:
+                yield from walk(inner)
+
+
+def free_names(row: Row) -> set[str]:
+    """The letters of the names that no binder binds, subscripts among them."""
+    names: set[str] = set()
+    for term in row:
+        inner = set().union(*(free_names(part) for part in term.rows if part))
+        names |= inner - {term.bound} | ({term.text} if term.kind is Kind.NAME else set())
+    return names
+
+
+def rewrite(row: Row, change: Callable[[Row], Row]) -> Row:
+    """Apply `change` to every row, the innermost first."""
+    return change(tuple(term.mapped(lambda inner: rewrite(inner, change)) for term in row))
+
+
+def split(row: Row, *separators: str) -> list[Row]:
+    pieces: list[list[Term]] = [[]]
+    for term in row:
+        if term.kind is Kind.SIGN and term.text in separators:
+            pieces.append([])
+        else:
+            pieces[-1].append(term)
+    return [tuple(piece) for piece in pieces]
+
+
+def show(row: Row) -> str:
+    """The row as LaTeX, without bold: rows that differ only in type face or spacing are shown alike."""
+    return " ".join(map(_show, row))
+
+
+def _show(term: Term) -> str:
+    if term.kind is Kind.BINDER:
+        return _show_binder(term)
+    parts = [show(part) for part in term.parts]
+    text = term.text
+    if term.kind is Kind.GROUP:
+        text = (
+            rf"\left{text} {parts[0]} \right{text}" if text.endswith("|") else f"{text} {parts[0]} {CLOSING[text]}"
+        )
+        text = f"({parts[0]})" if term.is_bracket else text
+    elif text.startswith(r"\begin"):
+        text = f"{text} {parts[0]} {text.replace('begin', 'end', 1)}"
+    elif text == r"\sqrt" and len(parts) == 2:
+        text = rf"\sqrt[{parts[1]}]{{{parts[0]}}}"
+    else:
+        text += "".join(f"{{{part}}}" for part in parts)
+    text += "'" * term.primes + _script("_", term.sub)
+    if term.call:
+        text += f"[{show(term.call)}]" if term.text == r"\mathbb{E}" else f"({show(term.call)})"
+    return text + _script("^", term.sup)
+
+
+def _show_binder(term: Term) -> str:
+    body, variable = show(term.call), show(term.parts[0])
+    if term.text == DERIVATIVE:
+        return rf"(\frac{{\partial}}{{\partial {variable}}} ({body}))"
+    if term.text == HESSIAN:
+        return rf"(\nabla_{{{variable}}}^2 ({body}))"
+    head = term.text + _script("_", term.sub) + _script("^", term.sup)
+    return rf"({head} ({body}) \, d {variable})" if term.text == r"\int" else f"({head} ({body}))"
+
+
+def _script(mark: str, row: Row) -> str:
+    text = show(row)
+    return "" if not row else mark + text if len(text) == 1 or text == r"\top" else f"{mark}{{{text}}}"

@@ -1,0 +1,118 @@
+"""Limits: by continuity where that is enough, and otherwise from an asymptotic expansion."""
+
+from dataclasses import replace
+
+from quod.prove.calculus.asymptotics import Expander
+from quod.prove.calculus.expansions import NoExpansion
+from quod.prove.calculus.regularity import CONTINUOUS_OPERATORS, continuous_at
+from quod.prove.calculus.terms import signed
+from quod.prove.scope import Scope, is_infinite
+from quod.tree.build import INFINITY, divide, has_property, number, relation, zeros
+from quod.tree.node import Node
+from quod.tree.walk import instance, subtrees
+
+_LENGTHS = (2, 4, 7)
+
+
+def limit_value(node: Node, scope: Scope) -> Node | None:
+    """The value of a `limit` node, which may be infinite."""
+    variable, point, body = node.args
+    if is_infinite(point):
+        sides = [-1 if point == INFINITY else 1]
+    else:
+        sides = {"+": [1], "-": [-1], "": [1, -1]}[node.name]
+    values = []
+    for side in sides:
+        near, x = scope.fresh(integer=is_infinite(point) and _counts(variable, body))
+        value = one_sided(instance(node, x), x, point, side, scope, near)
+        if value is None:
+            return None
+        values.append(value)
+    if values[0] == values[-1]:
+        return values[0]
+    return values[0] if not any(map(is_infinite, values)) and scope.holds(relation("eq", *values)) else None
+
+
+def _counts(variable: Node, body: Node) -> bool:
+    """Whether the variable ends a range of whole numbers, so that the limit is that of a sequence."""
+    ranges = (part for part in subtrees(body) if part.op in ("sum", "product"))
+    return any(variable in part.args[1:3] for part in ranges)
+
+
+def one_sided(body: Node, x: Node, point: Node, side: int, scope: Scope, near: Scope) -> Node | None:
+    """From above for side 1, from below for -1. `near` is `scope` with `x`, and what holds close to the point."""
+    edge = number(-2 * side) if is_infinite(point) else point
+    near = near.assuming(relation("gt" if (side > 0) != is_infinite(point) else "lt", x, edge))
+    approach = _Approach(x, point, side, scope, near)
+    value = approach.limit(body)
+    if value is None and (simplified := near.simplify(body)) != body:
+        value = approach.limit(simplified)
+    return value
+
+
+class _Approach:
+    def __init__(self, x: Node, point: Node, side: int, scope: Scope, near: Scope) -> None:
+        self.x, self.point, self.side, self.scope, self.near = x, point, side, scope, near
+        self._expanders: dict[int, Expander] = {}
+
+    def limit(self, node: Node) -> Node | None:
+        if self.x.name not in node.free:
+            return node
+        if node == self.x:
+            return self.point
+        if any(self.x.name in size.free for size in node.shape):
+            return None
+        self.scope.spend(5)
+        return self._by_continuity(node) or (None if node.shape else self._by_expansion(node))
+
+    def _finite(self, node: Node) -> Node | None:
+        value = self.limit(node)
+        return None if value is None or is_infinite(value) else value
+
+    def _by_continuity(self, node: Node) -> Node | None:
+        if node.op in ("sum", "product"):
+            return self._termwise(node)
+        if node.op not in CONTINUOUS_OPERATORS:
+            return None
+        values = []
+        for arg in node.args:
+            if (value := self._finite(arg)) is None:
+                return self._vanishing_inverse(node)
+            values.append(value)
+        reached = node.with_args(*values)
+        varying = [self.x.name in arg.free for arg in node.args]
+        return reached if continuous_at(reached, varying, self.scope) else None
+
+    def _termwise(self, node: Node) -> Node | None:
+        low, high = node.args[1:3]
+        if is_infinite(low) or is_infinite(high) or self.x.name in low.free | high.free:
+            return None
+        scope, index, body = self.scope.inside(node)
+        symbols = {**self.near.symbols, **scope.symbols}
+        facts = tuple(dict.fromkeys(self.near.facts + scope.facts))
+        near = Scope(replace(scope.givens, symbols=symbols, facts=facts), scope.attempt)
+        value = _Approach(self.x, self.point, self.side, scope, near)._finite(body)
+        return value and node.with_args(index, low, high, value)
+
+    def _vanishing_inverse(self, node: Node) -> Node | None:
+        if node.op != "inverse" or not is_infinite(self.point):
+            return None
+        growth = self._finite(self.near.simplify(divide(node.args[0], self.x)))
+        return zeros(node.shape) if growth and self.scope.holds(has_property("invertible", growth)) else None
+
+    def _by_expansion(self, node: Node) -> Node | None:
+        for length in _LENGTHS:
+            if length not in self._expanders:
+                self._expanders[length] = Expander(self.scope, self.near, self.x, self.point, self.side, length)
+            expander = self._expanders[length]
+            try:
+                expansion = expander.expand(node)
+                if expansion.terms and expander.compare(expansion.terms[0][0], ()) > 0:
+                    value = signed(expander.eventual_sign(expansion), INFINITY)
+                else:
+                    value = expander.parts(expansion)[1]
+            except NoExpansion:
+                continue
+            self.scope.cite("asymptotic expansion with remainder")
+            return value
+        return None

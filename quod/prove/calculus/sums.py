@@ -1,0 +1,122 @@
+"""Closed forms of sums, series and products whose terms are formulas in the index."""
+
+from quod.prove.calculus.limits import one_sided
+from quod.prove.calculus.proposals import proposed_antidifference
+from quod.prove.calculus.regularity import defined
+from quod.prove.calculus.sum_table import standard_sum
+from quod.prove.calculus.switches import COMPARISONS, innermost_switch, resolve, tested_by
+from quod.prove.calculus.terms import (
+    as_power,
+    evident,
+    is_integer,
+    linear,
+    raised,
+    separate,
+    shown,
+    sign_of,
+    summands,
+    whole,
+)
+from quod.prove.scope import Scope, is_infinite
+from quod.tree.build import INFINITY, ZERO, E, add, apply, divide, mul, neg, over, power, relation, sub
+from quod.tree.node import Node
+from quod.tree.walk import substitute, subtrees
+
+_OPAQUE = frozenset({"entry", "row", "column", "member", "call"})
+
+
+def is_formula(node: Node) -> bool:
+    """Whether the terms of a sum or product can have a closed form: no array or function is read at the index."""
+    index = node.args[0].name
+    return not node.shape and not any(part.op in _OPAQUE and index in part.free for part in subtrees(node.args[3]))
+
+
+def _forwards(low: Node, high: Node, scope: Scope) -> bool:
+    if is_infinite(low) or not is_integer(low, scope):
+        return False
+    return high == INFINITY or (is_integer(high, scope) and evident(scope, "ge", add(high, 1), low))
+
+
+def closed_sum(node: Node, scope: Scope) -> Node | None:
+    """A series that gets a value is shown to converge."""
+    low, high = node.args[1:3]
+    if not is_formula(node) or not _forwards(low, high, scope):
+        return None
+    inside, k, body = scope.inside(node)
+    body = inside.simplify(body)
+    if switch := innermost_switch(body, k, inside):
+        return _piecewise(body, switch, k, low, high, scope)
+    values, rest = [], []
+    for term in summands(body):
+        value = standard_sum(term, k, low, high, scope, inside)
+        values.append(value or ZERO)
+        rest += [] if value else [term]
+    if rest:
+        value = _telescoped(add(*rest), k, low, scope, inside) if high == INFINITY else None
+        return value and add(*values, value)
+    return add(*values)
+
+
+def _piecewise(body: Node, switch: Node, k: Node, low: Node, high: Node, scope: Scope) -> Node | None:
+    line = linear(tested_by(switch) or switch, k, scope.index(low, high)[0])
+    sign = sign_of(line[1], scope) if line else None
+    if not line or not sign:
+        return None
+    root = scope.simplify(neg(divide(*line)))
+    before, on, after = (resolve(body, switch, side) for side in (-sign, 0, sign))
+    exact = is_integer(root, scope)
+    below, upto = (sub(root, 1), root) if exact else (sub(apply("ceil", root), 1), apply("floor", root))
+    if on == before or (switch.op not in COMPARISONS and switch.name != "sign"):
+        pieces = [(upto, before)]
+    else:
+        pieces = [(below, before)] + ([] if on == after else [(upto, on)])
+    values, start = [], low
+    for end, part in pieces:
+        end = scope.simplify(end)
+        if not shown(scope, "ge", add(end, 1), start) or not (high == INFINITY or shown(scope, "le", end, high)):
+            return None
+        values.append(over("sum", k, start, end, part))
+        start = scope.simplify(add(end, 1))
+    tail = over("sum", k, start, high, after)
+    value = closed_sum(tail, scope) if high == INFINITY else tail
+    return value and add(*values, value)
+
+
+def _telescoped(body: Node, k: Node, low: Node, scope: Scope, inside: Scope) -> Node | None:
+    primitive = proposed_antidifference(body, k, inside)
+    if primitive is None or not defined(primitive, inside):
+        return None
+    if not inside.holds(relation("eq", sub(substitute(primitive, {k.name: add(k, 1)}), primitive), body)):
+        return None
+    end = one_sided(primitive, k, INFINITY, -1, scope, inside)
+    if end is None or is_infinite(end):
+        return None
+    scope.cite("telescoping")
+    return sub(end, substitute(primitive, {k.name: low}))
+
+
+def closed_product(node: Node, scope: Scope) -> Node | None:
+    """Of positive linear factors, and of constants to a power."""
+    low, high = node.args[1:3]
+    if not is_formula(node) or high == INFINITY or not _forwards(low, high, scope):
+        return None
+    inside, k, body = scope.inside(node)
+    constant, varying = separate(inside.simplify(body), k)
+    count = add(high, neg(low), 1)
+    values = [power(constant, count)]
+    for base, exponent in map(as_power, varying):
+        if k.name not in base.free and (base == E or evident(scope, "gt", base)):
+            values.append(raised(base, over("sum", k, low, high, exponent)))
+            continue
+        line = linear(base, k, inside)
+        sign = sign_of(line[1], scope) if line and whole(exponent) is not None else None
+        if not line or not sign:
+            return None
+        step = mul(sign, line[1])
+        least = divide(add(line[0], mul(line[1], low if sign > 0 else high)), step)
+        if not shown(scope, "gt", least):
+            return None
+        ratio = divide(apply("gamma", add(least, count)), apply("gamma", least))
+        values.append(power(mul(power(step, count), ratio), exponent))
+    scope.cite("rising factorials")
+    return mul(*values)

@@ -1,0 +1,100 @@
+"""Expectations given an event, or given random quantities."""
+
+from quod.prove.calculus.switches import replaced
+from quod.prove.calculus.terms import partition
+from quod.prove.probability.averaging import average, in_terms_of
+from quod.prove.probability.events import indicator_of, with_plain_events
+from quod.prove.probability.existence import MayNotExist, absolutely, moderate
+from quod.prove.probability.laws import Law
+from quod.prove.probability.linearity import Linear
+from quod.prove.probability.model import Model, draw_of, draws_in
+from quod.prove.probability.products import expect
+from quod.prove.probability.tower import conditions_of, is_known
+from quod.prove.probability.vectors import regressed_moment
+from quod.prove.scope import Scope
+from quod.tables.distributions import DISTRIBUTIONS
+from quod.tree.build import ZERO, divide, expectation, logic, mul
+from quod.tree.node import Node
+
+
+def expect_given(body: Node, given: Node, scope: Scope) -> Node:
+    """Raises `MayNotExist`."""
+    quantities, events = partition(conditions_of(given), lambda part: part.is_proposition)
+    if events and quantities:
+        raise MayNotExist
+    return _given_event(body, logic("and", *events), scope) if events else _given_values(body, quantities, scope)
+
+
+def _given_event(body: Node, event: Node, scope: Scope) -> Node:
+    weight = indicator_of(event, scope)
+    chance = scope.simplify(expect(weight, scope))
+    if chance != ZERO:
+        scope.cite("conditional probability")
+        return divide(expect(mul(body, weight), scope), chance)
+    # The value of a continuous variable: the regression function there.
+    if event.op == "eq" and not scope.is_random(event.args[1]) and _within_support(*event.args, scope):
+        value = replaced(scope.simplify(_given_values(body, [event.args[0]], scope)), {event.args[0]: event.args[1]})
+        if not scope.is_random(value) and scope.givens.random_names(event).isdisjoint(value.free):
+            return value
+    raise MayNotExist
+
+
+def _within_support(variable: Node, value: Node, scope: Scope) -> bool:
+    draw = draw_of(variable)
+    law = Model.of(scope).law(draw) if draw else None
+    entry = DISTRIBUTIONS[law.name] if law else None
+    return bool(law and entry and not entry.discrete and scope.holds(entry.support(value, *law.args)))
+
+
+def _given_values(body: Node, quantities: list[Node], scope: Scope) -> Node:
+    conditions = tuple(sorted({scope.simplify(part) for part in quantities}, key=lambda part: part.key))
+    if not moderate(body, scope):
+        raise MayNotExist
+
+    def varies(node: Node, inner: Scope) -> bool:
+        return not is_known(node, conditions, inner)
+
+    def of_product(parts: list[Node], inner: Scope) -> Node:
+        return _of_product(parts, conditions, inner)
+
+    return Linear(of_product, varies)(with_plain_events(body, scope), scope)
+
+
+def _of_product(parts: list[Node], conditions: tuple[Node, ...], scope: Scope) -> Node:
+    model = Model.of(scope)
+    given = conditions[0] if len(conditions) == 1 else Node("tuple", conditions)
+    known = list(draws_in(given, scope))
+
+    def apart_from(some: list[Node], others: list[Node]) -> bool:
+        return model.independent(draws_in(mul(*some), scope), [*known, *draws_in(mul(*others), scope)])
+
+    for some, others in [(parts, []), *(([part], parts[:k] + parts[k + 1 :]) for k, part in enumerate(parts))]:
+        if apart_from(some, others):
+            scope.cite("independence")
+            return mul(expect(mul(*some), scope), expectation(mul(*others), given))
+    term = mul(*parts)
+    if len(parts) == 1 and term.op == "expectation" and len(term.args) == 2:
+        finer = conditions_of(term.args[1])
+        if not any(part.is_proposition for part in finer) and all(is_known(c, finer, scope) for c in conditions):
+            scope.cite("the tower rule")
+            return expectation(term.args[0], given)
+    value = regressed_moment(parts, given, given, scope) if len(conditions) == 1 else None
+    return value or _integrated(term, conditions, scope) or expectation(scope.simplify(term), given)
+
+
+def _integrated(term: Node, conditions: tuple[Node, ...], scope: Scope) -> Node | None:
+    """When one draw is unknown, and its law is not changed by what is known."""
+    model, known = Model.of(scope), [draw for part in conditions for draw in draws_in(part, scope)]
+    for draw in draws_in(term, scope):
+        named = model.law(draw)
+        law = named and Law.of(named)
+        if not named or not law or draw in known:
+            continue
+        parents = list(draws_in(named, scope))
+        if not (set(known) == set(parents) if parents else model.independent([draw], known)):
+            continue
+        inner, x = scope.fresh()
+        body = in_terms_of(term, model.node(draw), x, inner)
+        if all(is_known(part, conditions, inner) for part in (body, *named.args)):
+            return average(body, x, law, inner)
+    return None

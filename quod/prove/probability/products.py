@@ -1,0 +1,219 @@
+"""The expectation of a product of random numbers: factorised by independence, then from each factor's law."""
+
+from itertools import combinations
+
+from quod.prove.calculus.switches import replaced
+from quod.prove.calculus.terms import as_power, evident, factors, natural, partition, raised, summands
+from quod.prove.probability.atoms import atom
+from quod.prove.probability.stated import speaks_of_members
+from quod.prove.probability.averaging import average, in_terms_of, quantities
+from quod.prove.probability.events import with_plain_events, without_implied
+from quod.prove.probability.existence import MayNotExist, absolutely, moderate, oscillates
+from quod.prove.probability.laws import Law, law_of
+from quod.prove.probability.linearity import IndependentTerms, Linear, independent_sum
+from quod.prove.probability.model import Draw, Model, apart, determined_by, draws_in
+from quod.prove.probability.tower import by_tower
+from quod.prove.probability.vectors import regressed_moment, tilted_moment, vector_moment
+from quod.prove.scope import Scope, is_infinite
+from quod.tree.build import ONE, TRUE, ZERO, E, add, apply, cases, divide, mul, relation, sub
+from quod.tree.node import Node
+from quod.tree.walk import instance, substitute, subtrees
+
+
+def expect(body: Node, scope: Scope) -> Node:
+    """With the expectations that are left in their canonical forms. Raises `MayNotExist`."""
+    return _EXPECTATION(with_plain_events(body, scope), scope)
+
+
+def _of_product(parts: list[Node], scope: Scope) -> Node:
+    value = scope.remember(("expect", *parts), lambda: _factorised(parts, scope), None)
+    if value is None:
+        raise MayNotExist
+    return value
+
+
+_EXPECTATION = Linear(_of_product)
+
+
+def _factorised(parts: list[Node], scope: Scope) -> Node:
+    kept = without_implied([piece for part in parts for piece in _separated(part, scope)], scope)
+    if kept is None:
+        return ZERO
+    constants, rest = partition(kept, scope.is_random)
+    values = []
+    while rest:
+        block, rest = independent_block(rest, scope)
+        if rest:
+            scope.cite("independence")
+        values.append(_of_block(block, scope))
+    return mul(*constants, *values)
+
+
+def _separated(factor: Node, scope: Scope) -> list[Node]:
+    base, exponent = as_power(factor)
+    if not scope.is_random(exponent) or scope.is_random(base) or not (base == E or evident(scope, "gt", base)):
+        return [factor]
+    logarithm = exponent if base == E else mul(exponent, apply("log", base))
+    return [raised(E, term) for term in summands(scope.simplify(logarithm))]
+
+
+def independent_block(parts: list[Node], scope: Scope) -> tuple[list[Node], list[Node]]:
+    """Some of the factors, and the others, of which they are independent."""
+    model = Model.of(scope)
+    draws = {part: list(draws_in(part, scope)) for part in parts}
+    for seed in parts if len(parts) > 1 else ():
+        block = [seed]
+        for member in block:
+            block += [part for part in draws if part not in block and not model.independent(draws[member], draws[part])]
+        rest, inside = partition(parts, block.__contains__)
+        if not rest:
+            break
+        if model.independent(*([draw for part in side for draw in draws[part]] for side in (inside, rest))):
+            return inside, rest
+    return parts, []
+
+
+def _of_block(parts: list[Node], scope: Scope) -> Node:
+    for rule in _RULES:
+        if value := rule(parts, scope):
+            return value
+    if not moderate(mul(*parts), scope):
+        raise MayNotExist
+    return atom(parts, scope)
+
+
+def _by_equal_indices(parts: list[Node], scope: Scope) -> Node | None:
+    """Two members of a family are the same one, or they are different."""
+    model, term = Model.of(scope), mul(*parts)
+    for first, second in combinations(draws_in(term, scope), 2):
+        i, j = first.index, second.index
+        if first.name != second.name or i is None or j is None or apart(i, j, scope):
+            continue
+        if not (model.independent_members(first.name) or speaks_of_members(first.name, scope)):
+            continue
+        i, j = sorted((i, j), key=lambda index: (index.op == "symbol", len(index.key), index.key))
+        if j.op != "symbol" or j.name in i.free:
+            continue
+        same, different = relation("eq", i, j), relation("ne", i, j)
+        merged = _EXPECTATION(substitute(term, {j.name: i}), scope)
+        distinct = _of_product(parts, scope.assuming(different, relation("ne", j, i)))
+        return cases((same, merged), (TRUE, distinct))
+    return None
+
+
+def _exponent_and_rest(parts: list[Node]) -> tuple[Node, list[Node]]:
+    rest, exponentials = partition(parts, lambda part: as_power(part)[0] == E)
+    return add(*(as_power(part)[1] for part in exponentials)), rest
+
+
+def _by_normal_tilt(parts: list[Node], scope: Scope) -> Node | None:
+    exponent, rest = _exponent_and_rest(parts)
+    return tilted_moment(rest, exponent, scope) if exponent != ZERO else None
+
+
+def _by_independent_terms(parts: list[Node], scope: Scope) -> Node | None:
+    """A product over a family, or the exponential of a sum over it."""
+    exponent, rest = _exponent_and_rest(parts)
+    ranges = {base.args[1:3] if base.op == "product" and natural(count) else None for base, count in map(as_power, rest)}
+    bodies, constant = [], ZERO
+    if exponent != ZERO:
+        if not (found := independent_sum(exponent, scope)):
+            return None
+        constant, bodies = found[0], [apply("exp", found[1].term)]
+        ranges.add((found[1].low, found[1].high))
+    ends = ranges.pop()
+    if ranges or ends is None or any(is_infinite(end) or scope.is_random(end) for end in ends):
+        return None
+    inner, index = scope.index(*ends)
+    bodies += [raised(instance(base, index), count) for base, count in map(as_power, rest)]
+    terms = IndependentTerms(inner, index, *ends, mul(*bodies)).checked()
+    if terms is None:
+        return None
+    scope.cite("independence")
+    return mul(apply("exp", constant), terms.over("product", inner.simplify(expect(terms.term, inner))))
+
+
+def _stands_alone(draw: Draw, term: Node, scope: Scope) -> tuple[Scope, Node, Node] | None:
+    """The term with a fresh symbol for one draw, if it depends on that draw in no other way."""
+    inner, x = scope.fresh()
+    node = Model.of(scope).node(draw)
+    body = in_terms_of(term, node, x, inner) if not node.shape else term
+    return None if draw in draws_in(body, inner) else (inner, x, body)
+
+
+def _by_integrating_out(parts: list[Node], scope: Scope) -> Node | None:
+    model, term = Model.of(scope), mul(*parts)
+    draws = list(draws_in(term, scope))
+    for draw in sorted(draws, key=lambda draw: model.values(draw) is None):
+        named, others = model.law(draw), [other for other in draws if other != draw]
+        law = named and Law.of(named)
+        if not named or not law or not (found := _stands_alone(draw, term, scope)):
+            continue
+        # A law with random parameters is the law given the draws in them.
+        parents = list(draws_in(named, scope))
+        if not (set(others) <= set(parents) if parents else model.independent([draw], others)):
+            continue
+        inner, x, body = found
+        if (values := model.values(draw)) and law.discrete:
+            scope.cite("enumerating the values")
+            return expect(add(*(mul(law.density(v), substitute(body, {x.name: v})) for v in values)), scope)
+        if absolutely(term, scope) and (value := average(body, x, law, inner)):
+            return expect(value, scope)
+    return None
+
+
+def _by_one_quantity(parts: list[Node], scope: Scope) -> Node | None:
+    """A function of one random number whose law follows from the givens."""
+    term, model = mul(*parts), Model.of(scope)
+    if not any(model.has_law(draw.name) for draw in draws_in(term, scope)):
+        return None
+    for quantity in dict.fromkeys(q for part in reversed(parts) for q in quantities(part, scope)):
+        if not (law := law_of(quantity, scope)):
+            continue
+        inner, x = scope.fresh()
+        functions, others = partition((in_terms_of(part, quantity, x, inner) for part in parts), inner.is_random)
+        if not functions or any(x.name in other.free for other in others):
+            continue
+        weight = regressed_moment(others, quantity, x, inner) if others else ONE
+        integrable = moderate(term, scope) or (not others and not oscillates(term, scope))
+        if weight and integrable and (value := average(mul(*functions, weight), x, law, inner)):
+            return value
+    return None
+
+
+def _by_interpolation(parts: list[Node], scope: Scope) -> Node | None:
+    """A function of a number with few values is a polynomial in it, of a lower degree than their count."""
+    model, term = Model.of(scope), mul(*parts)
+    for draw in draws_in(term, scope):
+        values = model.values(draw)
+        if not values or not (found := _stands_alone(draw, term, scope)):
+            continue
+        _, x, body = found
+        own = [as_power(part) for part in factors(body) if x.name in part.free]
+        if len(own) == 1 and own[0][0] == x and 0 < (natural(own[0][1]) or 0) < len(values):
+            continue
+        node = model.node(draw)
+        terms = (
+            mul(substitute(body, {x.name: v}), *(divide(sub(node, w), v.value - w.value) for w in values if w != v))
+            for v in values
+        )
+        scope.cite("enumerating the values")
+        return expect(add(*terms), scope)
+    return None
+
+
+def _by_tower(parts: list[Node], scope: Scope) -> Node | None:
+    plain = by_tower(parts, scope)
+    return plain and expect(plain, scope)
+
+
+_RULES = (
+    vector_moment,
+    _by_normal_tilt,
+    _by_equal_indices,
+    _by_independent_terms,
+    _by_tower,
+    _by_one_quantity,
+    _by_integrating_out,
+    _by_interpolation,
+)

@@ -1,0 +1,103 @@
+"""Givens about moments, solved for the canonical expectations in them by elimination."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from quod.prove.calculus.switches import replaced
+from quod.prove.calculus.terms import as_power, evident, factors, summands
+from quod.prove.scope import Scope
+from quod.tree.build import add, divide, mul, neg, sub, transpose, zeros
+from quod.tree.node import BOUND_FROM, MOMENTS, Node
+from quod.tree.walk import subtrees
+
+
+def _core(fact: Node) -> Node:
+    return _core(fact.args[-1]) if fact.op in ("forall", "implies") else fact
+
+
+def _states_moment(fact: Node) -> bool:
+    core = _core(fact)
+    if core.op in ("and", "chain"):
+        return any(map(_states_moment, core.args))
+    return core.op == "eq" and any(part.op in MOMENTS for part in subtrees(core))
+
+
+def _equations(scope: Scope) -> tuple[Node, ...]:
+    return scope.remember("stated moments", lambda: tuple(filter(_states_moment, scope.facts)), ())
+
+
+def speaks_of_members(name: str, scope: Scope) -> bool:
+    """Whether the givens state moments of this family member by member."""
+    return any(fact.op == "forall" and name in fact.free for fact in _equations(scope))
+
+
+def stated_value(moment: Node, scope: Scope) -> Node | None:
+    equations = _equations(scope)
+    if not equations:
+        return None
+    instances = equations
+    if any(fact.op == "forall" for fact in equations):
+        instances = tuple(fact for fact in scope.facts_for(moment) if fact.op == "eq" and _states_moment(fact))
+    instances = tuple(fact for fact in instances if fact.op == "eq")
+    value = scope.remember(("solved", instances), lambda: _solve(instances, scope), {}).get(moment)
+    if value:
+        scope.cite("the given moments")
+    return value
+
+
+def _without_equations(scope: Scope) -> Scope:
+    facts = tuple(fact for fact in scope.facts if fact not in _equations(scope))
+    return scope.remember("unstated", lambda: Scope(replace(scope.givens, facts=facts), scope.attempt), scope)
+
+
+def _solve(equations: tuple[Node, ...], scope: Scope) -> dict[Node, Node]:
+    bare = _without_equations(scope)
+    differences = [bare.simplify(sub(*equation.args)) for equation in equations]
+    solved: dict[Node, Node] = {}
+    for difference in sorted(differences, key=lambda node: len(set(_unknowns(node)))):
+        difference = bare.simplify(replaced(difference, solved)) if solved else difference
+        for unknown in sorted(set(_unknowns(difference)), key=_rank, reverse=True):
+            if value := _solved_for(unknown, difference, bare):
+                if unknown.op == "transpose":
+                    unknown, value = unknown.args[0], transpose(value)
+                solved = {other: replaced(known, {unknown: value}) for other, known in solved.items()}
+                solved[unknown] = value
+                break
+    return {_as_asked(unknown, scope): value for unknown, value in solved.items()}
+
+
+def _as_asked(unknown: Node, scope: Scope) -> Node:
+    return unknown
+
+
+def _rank(moment: Node) -> tuple[int, str]:
+    return len(moment.key), moment.key
+
+
+def _unknowns(node: Node) -> Iterator[Node]:
+    if node.op in MOMENTS or (node.op in ("entry", "transpose") and node.args[0].op in MOMENTS):
+        yield node
+    elif node.op not in BOUND_FROM:
+        for arg in node.args:
+            yield from _unknowns(arg)
+
+
+def _solved_for(unknown: Node, difference: Node, scope: Scope) -> Node | None:
+    slopes, rest = [], []
+    for term in difference.args if difference.op == "add" else (difference,):
+        parts = list(term.args if term.op == "mul" else (term,))
+        if unknown not in subtrees(term):
+            rest.append(term)
+            continue
+        if unknown not in parts:
+            return None
+        parts.remove(unknown)
+        if (unknown.shape or term.shape) and (not unknown.shape or any(part.shape for part in parts)):
+            return None
+        slopes.append(mul(*parts))
+    slope = scope.simplify(add(*slopes))
+    # A denominator of a given is not zero.
+    divisors = all(as_power(part)[1].value < 0 or evident(scope, "ne", part) for part in factors(slope))
+    if unknown in subtrees(slope) or not divisors:
+        return None
+    return scope.simplify(divide(neg(add(*rest)), slope)) if rest else zeros(unknown.shape)

@@ -1,0 +1,78 @@
+"""Definitions: `H := ...`, `\\sigma(t) := ...` and `p_j := ...`."""
+
+from itertools import islice, product
+
+from quod.errors import ReadError
+from quod.read import binders, names, optima
+from quod.read.indices import sizes_indexed
+from quod.read.parser import Parser, Stretch
+from quod.read.subjects import one_name
+from quod.read.token import NAME
+from quod.tree import build
+from quod.tree.givens import Definition
+from quod.tree.node import Node, Shape
+
+_MOST_GUESSES = 200
+
+
+def _function(parser: Parser, head: Stretch, body: Stretch) -> Definition:
+    """A parameter has the shape of the declared symbol of its name, or else the simplest that fits."""
+    parts = parser.split(head, names.SEPARATORS)
+    parameters = [parser.within(part, lambda: binders.bound_name(parser)) for part in parts]
+    if len(set(parameters)) < len(parameters):
+        raise ReadError("the parameters of a function need different names", parser.span(*head))
+    symbols = parser.givens.symbols
+    options = [
+        list(dict.fromkeys([*([symbols[name].node.shape] if name in symbols else []), *optima.shapes(parser)]))
+        for name in parameters
+    ]
+
+    def read(shapes: tuple[Shape, ...]) -> Node:
+        variables = {name: build.symbol(name, shape) for name, shape in zip(parameters, shapes, strict=True)}
+        with parser.binding(variables):
+            return Node("tuple", (parser.value(body), *variables.values()))
+
+    value, *variables = optima.first_that_fits(parser, islice(product(*options), _MOST_GUESSES), read).args
+    return Definition(value, tuple(variables), text=parser.text[slice(*parser.span(*body))])
+
+
+def _is_free_index(parser: Parser, place: int) -> bool:
+    token = parser.tokens[place]
+    symbol = parser.givens.symbols.get(token.text)
+    if symbol:
+        return symbol.integer and not symbol.random and all(token.text not in s.free for s in parser.declared_sizes())
+    return token.kind == NAME and parser.is_new(token)
+
+
+def _indexed(parser: Parser, below: Stretch, body: Stretch) -> Definition | None:
+    places = [place for place in range(*below) if parser.tokens[place].text not in (",", "(", ")")]
+    letters = [parser.tokens[place].text for place in places]
+    if not 0 < len(set(letters)) == len(letters) <= 2 or not all(_is_free_index(parser, p) for p in places):
+        return None
+    variables = {letter: build.symbol(letter) for letter in letters}
+    with parser.binding(variables):
+        value = parser.value(body)
+    if not value.free >= variables.keys():
+        return None
+    sizes = sizes_indexed(parser.givens, variables[letters[0]], value)
+    count = sizes[0] if len(sizes) == len(letters) == 1 else None
+    return Definition(value, tuple(variables.values()), count)
+
+
+def read_definition(parser: Parser, head: Stretch, body: Stretch) -> tuple[str, Definition]:
+    closer = parser.look(head[1] - 1)
+    is_function = closer.text in (")", "]") and closer.partner > head[0]
+    name = one_name(parser, (head[0], closer.partner if is_function else head[1]))
+    if name is None:
+        raise ReadError(r"a definition starts with a name, as in `H :=` or `\sigma(t) :=`", parser.span(*head))
+    key = name.token.key + names.suffix(parser, name)
+    index = name.below or names.sample_index(parser, name)
+    if is_function:
+        definition = _function(parser, (closer.partner + 1, head[1] - 1), body)
+    elif index and (family := _indexed(parser, index, body)):
+        key, definition = name.token.key + names.suffix(parser, name, above=bool(name.below), below=False) + "_", family
+    else:
+        definition = Definition(parser.value(body))
+    if parser.knows(key):
+        raise ReadError(f"`{key.rstrip('_')}` is declared already: for a condition on it, write `=`", parser.span(*head))
+    return key, definition

@@ -1,0 +1,195 @@
+"""`\\min`, `\\max`, `\\arg\\min` and `\\arg\\max` with something under them."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import TypeVar
+
+from quod.errors import LimitError, ReadError
+from quod.read import binders, names, ranges, sets
+from quod.read.errors import AmbiguityError
+from quod.read.parser import Parser, Stretch
+from quod.read.sizes import holds_unknown
+from quod.read.token import NAME
+from quod.tree import build
+from quod.tree.build import ONE, TRUE
+from quod.tree.node import ORDERS, Node, Shape
+from quod.tree.walk import conjuncts, substitute
+
+T = TypeVar("T")
+_OPS = {"min": "minimum", "max": "maximum", "inf": "minimum", "sup": "maximum", "argmin": "argmin", "argmax": "argmax"}
+_INDEX_LETTERS = ("i", "j", "k", "l", "m", "n", r"\ell")
+
+
+def shapes(parser: Parser) -> Iterator[Shape]:
+    """What an undeclared variable may be, simplest first."""
+    sizes = parser.declared_sizes()
+    yield ()
+    yield from ((size, ONE) for size in sizes)
+    yield from product(sizes, sizes)
+
+
+def first_that_fits(parser: Parser, candidates: Iterator[T], read: Callable[[T], Node]) -> Node:
+    start, failure = parser.at, None
+    for candidate in candidates:
+        parser.seek(start)
+        unknowns = dict(parser.sizes.open)
+        try:
+            return read(candidate)
+        except ReadError as error:
+            if isinstance(error, LimitError) or holds_unknown(*getattr(error, "sizes", None) or ()):
+                raise
+            parser.sizes.open = unknowns
+            failure = failure or error
+    assert failure
+    # The shape was a guess, so a clash refutes nothing.
+    raise type(failure)(failure.message, failure.span) if hasattr(failure, "sizes") else failure
+
+
+def _in_subscript(parser: Parser, name: str, stop: int) -> bool:
+    """Whether the name is an index of something in the tokens from here to `stop`."""
+    for place in range(parser.at, stop):
+        picks = parser.tokens[place].text == "_" or parser.texts((place, place + 3)) == ["^", "{", "("]
+        owner = parser.look(place - 1)
+        if picks and (owner.kind == NAME or owner.text in (")", "]", "}")) and name in parser.texts((place + 2, parser.after(place + 1))):
+            return True
+    return False
+
+
+def _runs_over_integers(parser: Parser, below: Stretch, above: Stretch | None, first: int) -> bool:
+    texts = parser.texts(below)
+    if above or r"\dots" in texts or (r"\in" in texts and texts[-3:-2] == ["["]):
+        return True
+    if r"\in" in texts and r"\{" not in texts:
+        return False
+    sides = parser.split(ranges.clauses(parser, below)[0], (*ranges.COMPARISONS, r"\in"))
+    name = parser.look(sides[len(sides) > 2][0]).text
+    if _in_subscript(parser, name, parser.stop) and not (parser.knows(name) and names.plain_value(parser, name, first).shape):
+        return True
+    if len(sides) != 3:
+        return False
+    symbols = parser.givens.symbols
+    if name in symbols:
+        return symbols[name].integer
+    if any(text in symbols and symbols[text].integer for text in parser.texts(sides[2])):
+        return name in _INDEX_LETTERS or bool(parser.choose(first, r"write `\in [a, b]` or `\in \{a, \dots, b\}`"))
+    return name in _INDEX_LETTERS
+
+
+def _objective(parser: Parser, op: str, variables: dict[str, Node], whole_side: bool) -> tuple[Node, list[Node]]:
+    """The body, and the terms after it that it leaves outside."""
+    terms = [binders.reach(parser, variables)]
+    if not whole_side:
+        return terms[0], []
+    while parser.token.text in ("+", "-"):
+        negative = parser.take().text == "-"
+        terms.append(build.neg(parser.term()) if negative else parser.term())
+    bound = {node.name for node in variables.values()}
+    inside = len(terms)
+    while not op.startswith("arg") and inside > 1 and not terms[inside - 1].free & bound:
+        inside -= 1
+    return build.add(*terms[:inside]), terms[inside:]
+
+
+def _variables(parser: Parser, below: Stretch) -> tuple[dict[str, sets.Set | None], list[Stretch]]:
+    """The names that the subscript binds, with the set of each, and the clauses that constrain them."""
+    found: dict[str, sets.Set | None] = {}
+    constraints: list[Stretch] = []
+    for clause in ranges.clauses(parser, below):
+        sign = parser.find((*ranges.COMPARISONS, r"\in"), clause)
+        if sign is None or parser.tokens[sign].text == r"\in":
+            domain = None if sign is None else parser.within((sign + 1, clause[1]), lambda: sets.read_set(parser))
+            for part in parser.split((clause[0], clause[1] if sign is None else sign)):
+                found[parser.within(part, lambda: binders.bound_name(parser))] = domain
+            continue
+        constraints.append(clause)
+        if not found:
+            sides = parser.split(clause, ranges.COMPARISONS)
+            side = sides[len(sides) > 2]
+            scripts = {place + 2 for place in range(*side) if parser.tokens[place].text in ("^", "_")}
+            tokens = [parser.tokens[p] for p in range(*side) if parser.tokens[p].kind == NAME and p not in scripts]
+            new = [token for token in tokens if parser.is_new(token)] or tokens
+            if len({token.text for token in new}) != 1:
+                raise ReadError(r"name the variable first, as in `w : \|w\| = 1`", parser.span(*clause))
+            found[parser.resolve(new[0]) or new[0].text] = None
+    return found, constraints
+
+
+def _declared_domain(parser: Parser, name: str, variable: Node, first: int) -> list[Node]:
+    """With nothing else under it, a variable ranges over what its own givens allow."""
+    symbol = parser.givens.symbols.get(name)
+    if symbol is None or symbol.random or name in parser.bound:
+        return []
+    facts = [fact for fact in parser.givens.facts if name in fact.free]
+    simple = all(fact.op in ORDERS | {"or", "property"} and len(fact.free - symbol.node.free) == 0 for fact in facts)
+    if not simple and parser.choose(first, rf"give its domain, as in `{name} \in \mathbb{{R}}`"):
+        return []
+    whole = [Node("integer", (variable,))] if symbol.integer and not variable.shape else []
+    return whole + [substitute(fact, {name: variable}) for fact in facts]
+
+
+def _shapes_of(parser: Parser, name: str, domain: sets.Set | None, first: int) -> list[Shape]:
+    if domain:
+        return [domain.shape]
+    if name in parser.givens.symbols or name in parser.bound:
+        return [names.plain_value(parser, name, first).shape]
+    return list(shapes(parser))
+
+
+def _over_reals(parser: Parser, op: str, below: Stretch, whole_side: bool, first: int) -> Node:
+    domains, constraints = _variables(parser, below)
+    if len(domains) > 1 and (op.startswith("arg") or constraints):
+        raise parser.error("this optimum takes one variable", first)
+
+    def read(chosen: tuple[Shape, ...]) -> Node:
+        variables = {name: parser.variable(name, shape) for name, shape in zip(domains, chosen, strict=True)}
+        limits = {
+            name: [domain.contains(parser, variables[name])] if domain
+            else [] if constraints else _declared_domain(parser, name, variables[name], first)
+            for name, domain in domains.items()
+        }  # fmt: skip
+        with parser.binding(variables):
+            stated = [parser.within(clause, parser.proposition) for clause in constraints]
+            body, outside = _objective(parser, op, variables, whole_side)
+        for name, variable in reversed(variables.items()):
+            parts = [part for limit in limits[name] + stated for part in conjuncts(limit)]
+            body = build.optimum(op, variable, build.logic("and", *parts), body)
+        return build.add(body, *outside)
+
+    return first_that_fits(parser, product(*(_shapes_of(parser, n, d, first) for n, d in domains.items())), read)
+
+
+def _over_integers(parser: Parser, op: str, header: ranges.Header, whole_side: bool, first: int) -> Node:
+    outside: list[Node] = []
+
+    def objective() -> Node:
+        body, outside[:] = _objective(parser, op, header.variables, whole_side)
+        return body
+
+    ranged = ranges.over(parser, "min_over" if "min" in op else "max_over", header, ranges.with_body(parser, header, objective), first)
+    if not op.startswith("arg"):
+        return build.add(ranged, *outside)
+    if len(header.indices) > 1:
+        raise parser.error("this optimum takes one variable", first)
+    index, low, high, body = ranged.args
+    condition, body = body.args if body.op == "only" else (TRUE, body)
+    domain = build.logic("and", *conjuncts(sets.integers(low, high).contains(parser, index)), *conjuncts(condition))
+    return build.optimum(op, index, domain, body)
+
+
+def optimum(parser: Parser) -> Node:
+    first, word = parser.at, parser.take().built_in
+    if word == "arg":
+        word += parser.take().built_in
+    below, above = parser.scripts()
+    if word not in _OPS or below is None:
+        raise parser.error(r"an optimum needs its variable, as in `\arg\min_{w \in \mathbb{R}^d}`", first)
+    whole_side = first == parser.side_start
+    if _runs_over_integers(parser, below, above, first):
+        found = _over_integers(parser, _OPS[word], ranges.read_header(parser, below, above), whole_side, first)
+    else:
+        found = _over_reals(parser, _OPS[word], below, whole_side, first)
+    if word in ("sup", "inf") and parser.choices is None:
+        raise AmbiguityError(
+            rf"quod reads optima that are attained: write `\{_OPS[word][:3]}` for `\{word}`", parser.span(first, first + 1)
+        )
+    return found

@@ -1,0 +1,123 @@
+"""The entry points: givens, claims, expressions, and every reading of a document's formula."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from quod.errors import LimitError, ReadError
+from quod.read import propositions
+from quod.read.declarations import Declarer
+from quod.read.errors import UndeclaredError
+from quod.read.grammar import Grammar
+from quod.read.parser import Choices
+from quod.read.token import Token
+from quod.read.tokens import tokenize
+from quod.tree.givens import Givens
+from quod.tree.node import Node
+
+MOST_READINGS = 6
+_MOST_ATTEMPTS = 24
+
+
+@lru_cache(maxsize=4096)
+def _tokens(text: str) -> list[Token]:
+    tokens = tokenize(text)
+    while tokens and tokens[-1].text in (".", ",", ";") and tokens[-1].partner < 0:
+        tokens.pop()
+    if not tokens:
+        raise ReadError("the formula is empty", (0, len(text)))
+    return tokens
+
+
+def _claim(parser: Grammar) -> Node:
+    claim = parser.settled(lambda: propositions.proposition(parser, is_claim=True))
+    return claim.located(parser.span(0, len(parser.tokens)))
+
+
+def _expression(parser: Grammar) -> Node:
+    return parser.settled(parser.expression)
+
+
+def read_claim(text: str, givens: Givens) -> Node:
+    """A proposition; several relations in a row are a `chain`."""
+    return _claim(Grammar(text, _tokens(text), givens))
+
+
+def read_expression(text: str, givens: Givens) -> Node:
+    return _expression(Grammar(text, _tokens(text), givens))
+
+
+def read_readings(text: str, givens: Givens, expression: bool = False) -> list[Node]:
+    """Every reasonable reading of a claim or an expression, likeliest first. With none, the likeliest's error."""
+    read: Callable[[Grammar], Node] = _expression if expression else _claim
+    readings: dict[Node, None] = {}
+    errors: list[ReadError] = []
+    attempts: list[dict[tuple[int, str], int]] = [{}]
+    for taken in attempts:
+        choices = Choices(taken)
+        try:
+            readings[read(Grammar(text, _tokens(text), givens, choices))] = None
+        except LimitError:
+            raise
+        except ReadError as error:
+            errors.append(error)
+        if len(readings) == MOST_READINGS:
+            break
+        for fork, count in choices.met.items():
+            others = [{**taken, fork: option} for option in range(1, count) if fork not in taken]
+            attempts += [other for other in others if other not in attempts][: _MOST_ATTEMPTS - len(attempts)]
+    if not readings:
+        raise errors[0]
+    return list(readings)
+
+
+def _given(text: str, base: Givens, declares_bounded: bool) -> Givens:
+    try:
+        parser = Declarer(text, _tokens(text), base)
+        return parser.settled(lambda: parser.given(base, declares_bounded))
+    except ReadError as error:
+        place = f", at character {error.span[0] + 1}" if error.span else ""
+        shown = text if len(text) <= 200 else text[:200] + "..."
+        error.cause, error.given = error.message, text
+        error.message = f"in the given `{shown.strip()}`{place}: {error.message}"
+        error.args = (error.message,)
+        raise
+
+
+def _read_all(texts: tuple[str, ...], givens: Givens) -> Givens:
+    """In order, but a given that names something undeclared waits for the others."""
+    waiting = list(texts)
+    declares_bounded = False
+    while waiting:
+        failures: list[tuple[str, UndeclaredError]] = []
+        for place, text in enumerate(waiting):
+            try:
+                givens = _given(text, givens, declares_bounded or not _declared_later(text, waiting[place + 1 :]))
+            except UndeclaredError as error:
+                failures.append((text, error))
+        if len(failures) == len(waiting):
+            if declares_bounded:
+                raise failures[0][1]
+            declares_bounded = True
+        waiting = [text for text, _ in failures]
+    return givens
+
+
+def _declared_later(text: str, later: list[str]) -> bool:
+    """Whether a later given lists one of this given's names before `\\in` or the like."""
+    own = {token.text for token in _tokens(text) if token.is_name} if text.strip() else set()
+    for other in later:
+        texts = [token.text for token in tokenize(other)] if len(other) < 200 and own else []
+        verb = next((k for k, word in enumerate(texts) if word in (r"\in", "random", r"\sim", r"\iid", ":=")), 0)
+        if own.intersection(texts[:verb]):
+            return True
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _read_from_nothing(texts: tuple[str, ...]) -> Givens:
+    return _read_all(texts, Givens())
+
+
+def read_givens(texts: Iterable[str], base: Givens | None = None) -> Givens:
+    """The givens of `base`, and these. An error's `given` is the text at fault, and its span lies in that."""
+    return _read_from_nothing(tuple(texts)) if base is None else _read_all(tuple(texts), base)

@@ -1,0 +1,1 @@
+"""Integrals, series, limits and optima of terms, as enclosures."""

@@ -1,0 +1,1 @@
+"""Random quantities as terms in independent sources, and their moments."""

@@ -1,0 +1,1 @@
+"""Exact values: rationals, balls, terms in unknowns, and matrices of them."""
