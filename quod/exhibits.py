@@ -6,7 +6,10 @@ come from users' files. Arrays are accepted and stored as tuples, so unpickling 
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from quod.montecarlo.outcome import Comparison
 
 Numbers = Collection[float]
 Grid = Collection[Any]  # rows of numbers
@@ -70,6 +73,14 @@ class Series:
     def __post_init__(self) -> None:
         _store(self, x=_floats(self.x), y=_floats(self.y), tags=tuple(self.tags))
         _store(self, low=_floats(self.low), high=_floats(self.high))
+
+    @classmethod
+    def measured(
+        cls, x: Numbers, rows: "Collection[Comparison]", label: str = "simulated", colour: int | None = None
+    ) -> "Series":
+        """The estimates of these comparisons as points, with their intervals as error bars."""
+        estimates, low, high = zip(*((row.estimate, row.low, row.high) for row in rows), strict=True)
+        return cls(x, estimates, label, "points", low, high, colour)
 
 
 @dataclass(frozen=True)

@@ -211,15 +211,7 @@ def projection_failure(run: Run) -> None:
         bounds = np.array([run.formula("bound", r=radii, K=K) for K in candidates])
         targets = {f"d = {d}, K = {K}": at_most(bound) for K, bound in zip(candidates, bounds, strict=True)}
         rows = run.means(targets, partial(_misses, points, candidates), chunk=500, budget=200_000)
-        rates = Series(
-            candidates,
-            [row.estimate for row in rows],
-            "simulated",
-            "points",
-            [row.low for row in rows],
-            [row.high for row in rows],
-        )
-        layers = [Series(candidates, np.minimum(bounds, 1), "bound, or 1"), rates]
+        layers = [Series(candidates, np.minimum(bounds, 1), "bound, or 1"), Series.measured(candidates, rows)]
         panels.append(Panel(layers, "points examined K", "chance of a miss", f"d = {d}", x_log=True))
     run.show(Figure("Misses and their bound", panels))
 

@@ -38,7 +38,9 @@ def count_violations(label: str, holds: ArrayLike) -> Comparison:
     broken = cases.size - int(np.count_nonzero(cases))
     note = f"fails in {broken:,} of {cases.size:,} cases" if broken else ""
     counts = (broken, broken, broken, cases.size)
-    return Comparison(f"{label}: exceptions", Target(0, 0), *counts, _verdict(not broken), Method.CASES, 0, note)
+    return Comparison(
+        f"{label}: exceptions", Target(0, 0), *counts, _verdict(not broken), Method.CASES, 0, note
+    )
 
 
 def fit_growth(label: str, sizes: ArrayLike, counts: ArrayLike, exponent: Target, slack: float) -> Comparison:

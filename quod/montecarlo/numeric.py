@@ -60,7 +60,9 @@ def _bind(givens: Givens, values: Mapping[str, Any], wanted: Node) -> Values:
     bound: Values = {}
     for key, value in values.items():
         if key not in names:
-            raise QuodError(f"no symbol is called {key}; there are {', '.join(map(python_name, givens.symbols))}")
+            raise QuodError(
+                f"no symbol is called {key}; there are {', '.join(map(python_name, givens.symbols))}"
+            )
         symbol = givens.symbols[names[key]]
         bound[names[key]] = value if symbol.parameters is not None else _inward(symbol.node, value)
     for name in list(bound):
@@ -246,7 +248,9 @@ _RULES: dict[str, Callable[[Node, Values], Any]] = {
     "cases": _cases,
     "transpose": _direct(np.matrix_transpose),
     "inverse": _direct(np.linalg.inv),
-    "matrix_power": lambda node, at: np.linalg.matrix_power(_value(node.args[0], at), _count(node.args[1], at)),
+    "matrix_power": lambda node, at: np.linalg.matrix_power(
+        _value(node.args[0], at), _count(node.args[1], at)
+    ),
     "trace": _direct(np.linalg.trace),
     "det": _direct(np.linalg.det),
     "rank": _direct(np.linalg.matrix_rank),
@@ -278,5 +282,7 @@ _RULES: dict[str, Callable[[Node, Values], Any]] = {
 
 def _value(node: Node, values: Values) -> Any:
     if node.op not in _RULES:
-        raise QuodError(f"only closed forms can be evaluated, and this formula holds the operator `{node.op}`")
+        raise QuodError(
+            f"only closed forms can be evaluated, and this formula holds the operator `{node.op}`"
+        )
     return _RULES[node.op](node, values)

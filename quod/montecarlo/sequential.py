@@ -133,10 +133,14 @@ def _chunks(
 
 def _undefined(label: str, target: Target, count: int) -> Comparison:
     verdict, note = Agreement.INCONCLUSIVE, "some draws were infinite or undefined"
-    return Comparison(label, target, math.nan, -math.inf, math.inf, count, verdict, Method.APPROXIMATE, 0, note)
+    return Comparison(
+        label, target, math.nan, -math.inf, math.inf, count, verdict, Method.APPROXIMATE, 0, note
+    )
 
 
-def _compare_mean(label: str, target: Target, moments: Moments, settings: Settings, level: float) -> Comparison:
+def _compare_mean(
+    label: str, target: Target, moments: Moments, settings: Settings, level: float
+) -> Comparison:
     if not moments.finite:
         return _undefined(label, target, moments.count)
     method, doubt, slack = Method.FINITE_SAMPLE, "", _ROUNDING * abs(moments.mean)
@@ -150,7 +154,9 @@ def _compare_mean(label: str, target: Target, moments: Moments, settings: Settin
         method, doubt = Method.APPROXIMATE, intervals.doubt(moments)
         low, high = intervals.approximate_interval(moments, level)
     width = settings.width(target)
-    verdict, note = (Agreement.INCONCLUSIVE, doubt) if doubt else judge(target, low - slack, high + slack, width)
+    verdict, note = (
+        (Agreement.INCONCLUSIVE, doubt) if doubt else judge(target, low - slack, high + slack, width)
+    )
     return Comparison(label, target, moments.mean, low, high, moments.count, verdict, method, width, note)
 
 

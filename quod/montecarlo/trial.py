@@ -32,7 +32,9 @@ class Trial:
         entropy = [abs(self.seed), int(self.seed < 0), zlib.crc32(purpose.encode())]
         return np.random.Generator(np.random.SFC64(entropy))
 
-    def mean(self, label: str, sampler: Sampler, claimed: float | Target, **options: Unpack[Options]) -> Comparison:
+    def mean(
+        self, label: str, sampler: Sampler, claimed: float | Target, **options: Unpack[Options]
+    ) -> Comparison:
         """The mean of independent draws; for truth values, a probability."""
         return self.means({label: claimed}, sampler, **options)[0]
 
@@ -45,14 +47,23 @@ class Trial:
         return [self._record(row) for row in rows]
 
     def quantile(
-        self, label: str, sampler: Sampler, claimed: float | Target, share: float = 0.5, **options: Unpack[Options]
+        self,
+        label: str,
+        sampler: Sampler,
+        claimed: float | Target,
+        share: float = 0.5,
+        **options: Unpack[Options],
     ) -> Comparison:
         """The median, or another quantile, of independent draws."""
         options.setdefault("budget", _QUANTILE_BUDGET)
         target, settings = as_target(claimed), Settings(**options)
-        return self._record(sequential.compare_quantile(label, target, share, sampler, self.rng(label), settings))
+        return self._record(
+            sequential.compare_quantile(label, target, share, sampler, self.rng(label), settings)
+        )
 
-    def equal(self, label: str, computed: ArrayLike, claimed: ArrayLike, tolerance: float = 1e-6) -> Comparison:
+    def equal(
+        self, label: str, computed: ArrayLike, claimed: ArrayLike, tolerance: float = 1e-6
+    ) -> Comparison:
         """An optimiser's answer, a count or any other computed number or array, by its residual."""
         return self._record(deterministic.compare_values(label, computed, claimed, tolerance))
 
