@@ -30,6 +30,11 @@ class Note:
         return f"{self.label}: {''.join(map(str, self.parts))}"
 
 
+def claim_notes(outcome: ClaimOutcome) -> Iterator[Note]:
+    yield from decision_notes(outcome.decision)
+    yield from context_notes(outcome)
+
+
 def decision_notes(decision: Decision) -> Iterator[Note]:
     if decision.reason:
         yield Note("reason", (decision.reason,))

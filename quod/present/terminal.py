@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from quod.present.notes import Note, context_notes, decision_notes
+from quod.present.notes import Note, claim_notes, decision_notes
 from quod.running.outcomes import ClaimOutcome, Excerpt, ResultOutcome
 from quod.verdicts import Verdict
 
@@ -46,7 +46,7 @@ class Terminal:
         # A claim file's excerpt is the claim alone, so a column would not point into the file.
         where = "" if not place else f"{place}: " if outcome.id is None else f"{place.file}:{place.line}: "
         name = "" if outcome.id is None else f" [{outcome.id}]"
-        notes = [*decision_notes(decision), *context_notes(outcome)]
+        notes = list(claim_notes(outcome))
         if decision.verdict == Verdict.UNREAD and decision.reason:
             headline, notes = decision.reason, notes[1:]
         else:

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from quod.documents.sources import Place, read_source
-from quod.errors import QuodError
+from quod.errors import QuodError, Span
 from quod.running.protocol import Failure
 
 MAX_BYTES = 100_000_000
-# JSON reads the `\f` of `\frac`, or the `\t` of `\top`, as a control character.
+# JSON and Python read the `\f` of `\frac`, or the `\t` of `\top`, as a control character.
 _SWALLOWED_COMMAND = re.compile(
-    r"[\b\f]|\t(?:op|imes|ext|heta|ilde|au|an|frac|o\b)|\r(?:ight|ho|angle|[Vv]ert|ceil|floor)|\n(?:abla|eq?\b|u\b|ot)"
+    r"[\a\b\f\v]|\t(?:op|imes|ext|heta|ilde|au|an|frac|o\b)|\r(?:ight|ho|angle|[Vv]ert|ceil|floor)"
+    r"|\n(?:abla|eq?\b(?!\s*[\^_])|u\b|ot)"
 )
 _DOUBLE_BACKSLASHES = r"in JSON a backslash is written twice, as in \\frac"
 
@@ -48,6 +49,12 @@ def holds_claims(path: Path) -> bool:
     return b'"claim"' in opening and b'"given"' in opening
 
 
+def swallowed_command(text: str) -> Span | None:
+    """Where a TeX command has lost its backslash to a string's escapes."""
+    match = _SWALLOWED_COMMAND.search(text)
+    return match.span() if match else None
+
+
 def _claim(row: object, place: Place) -> Claim:
     if not isinstance(row, dict) or not isinstance(row.get("claim"), str):
         raise QuodError('expected an object such as {"id": "a", "given": ["x > 0"], "claim": "|x| = x"}')
@@ -57,7 +64,7 @@ def _claim(row: object, place: Place) -> Claim:
     given = [given] if isinstance(given, str) else given
     if not isinstance(given, list) or not all(isinstance(text, str) for text in given):
         raise QuodError('"given" must be a list of strings')
-    if any(_SWALLOWED_COMMAND.search(text) for text in (row["claim"], *given)):
+    if any(swallowed_command(text) for text in (row["claim"], *given)):
         raise QuodError(f"a TeX command became a control character; {_DOUBLE_BACKSLASHES}")
     name = row.get("id")
     return Claim(row["claim"], tuple(given), str(place.line) if name is None else name, place)

@@ -51,8 +51,10 @@ class ClaimOutcome:
 
     def links(self) -> list["ClaimOutcome"]:
         """Itself; but a chain that is not proved throughout is shown one relation at a time."""
-        if not self.decision.steps or self.verdict == Verdict.PROVED:
-            return [self]
+        return [self] if self.verdict == Verdict.PROVED else self.relations() or [self]
+
+    def relations(self) -> list["ClaimOutcome"]:
+        """Those of a chain."""
         return [
             replace(self, decision=step, excerpt=replace(self.excerpt, span=step.span or self.excerpt.span))
             for step in self.decision.steps

@@ -3,12 +3,17 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from quod.documents.sources import SUFFIXES as DOCUMENT_SUFFIXES
 from quod.errors import QuodError
 from quod.running.claim_files import Claim, holds_claims, read_claims
 from quod.running.protocol import MANIFEST, Failure, Job
 from quod.running.settings import Settings
+
+if TYPE_CHECKING:
+    from quod.tree.givens import Givens
+    from quod.tree.node import Node
 
 SUFFIXES = (*DOCUMENT_SUFFIXES, ".jsonl", ".py")
 DERIVATIONS_ENDING = "_derivations.py"
@@ -88,6 +93,10 @@ def file_jobs(path: Path, settings: Settings) -> Sequence[Job | Failure]:
 def claim_job(claim: Claim, settings: Settings) -> Job:
     subject = f"{claim.place.file}:{claim.place.line}" if claim.place else "the claim"
     return Job(f"{_JOBS}.claims:check", (claim, settings), subject)
+
+
+def tree_job(claim: "Node", givens: "Givens", settings: Settings) -> Job:
+    return Job(f"{_JOBS}.claims:check_tree", (claim, givens, settings), "the claim")
 
 
 def document_job(action: str, path: Path, settings: Settings) -> Job:

@@ -5,12 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import matplotlib.style
-
 from quod.exhibits import Figure, TreeDrawing
-from quod.report.figures.plots import plot
-from quod.report.figures.style import SETTINGS
-from quod.report.figures.trees import draw_tree
+from quod.report.figures.show import drawn
 from quod.running.steps import Steps
 
 # Without dates, the same run writes the same bytes.
@@ -19,8 +15,7 @@ _METADATA: dict[str, dict[str, Any]] = {".pdf": {"CreationDate": None}, ".svg": 
 
 def draw(steps: Steps, exhibit: Figure | TreeDrawing, files: list[Path]) -> Iterator[Path]:
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
-    with matplotlib.style.context(["default", SETTINGS]):
-        canvas = plot(exhibit) if isinstance(exhibit, Figure) else draw_tree(exhibit)
+    with drawn(exhibit) as canvas:
         for file in files:
             file.parent.mkdir(exist_ok=True)
             canvas.savefig(file, metadata=_METADATA.get(file.suffix))

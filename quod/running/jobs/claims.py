@@ -1,13 +1,14 @@
 """Checks a claim that comes with its givens."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
 from quod.engine.decide import decide_unread
 from quod.errors import ReadError
 from quod.read import read_claim, read_givens
 from quod.running.claim_files import Claim
 from quod.running.jobs.engine import LimitedEngine, unknown
+from quod.running.jobs.typesetting import for_report
 from quod.running.outcomes import ClaimOutcome, Excerpt
 from quod.running.settings import Settings
 from quod.running.steps import Steps
@@ -16,35 +17,42 @@ from quod.tree.node import Node
 from quod.verdicts import Decision, Verdict
 
 
-@dataclass(frozen=True)
-class _Unread:
-    decision: Decision
-    text: str
-
-
 def check(steps: Steps, claim: Claim, settings: Settings) -> Iterator[ClaimOutcome]:
     read = steps.run(
         lambda: _read(claim, settings.seed),
         settings.timeout,
-        lambda reason: _Unread(unknown(reason), claim.text),
+        lambda reason: _about(claim.text, unknown(reason)),
         about=("read", claim.text, claim.given),
     )
-    if isinstance(read, _Unread):
-        decision, text = read.decision, read.text
+    if isinstance(read, ClaimOutcome):
+        outcome = replace(read, seconds=steps.lap())
     else:
-        engine = LimitedEngine(steps, settings)
-        decision, text = engine.with_fix(engine.decide(*read, settings.seed), *read), claim.text
-    excerpt = Excerpt(text, decision.span or (0, len(text)))
-    yield ClaimOutcome(decision, steps.lap(), excerpt, claim.place, claim.id)
+        outcome = _decided(steps, *read, settings, claim.text)
+    yield replace(outcome, place=claim.place, id=claim.id)
 
 
-def _read(claim: Claim, seed: int) -> tuple[Node, Givens] | _Unread:
+def check_tree(steps: Steps, claim: Node, givens: Givens, settings: Settings) -> Iterator[ClaimOutcome]:
+    yield _decided(steps, claim, givens, settings, text="")
+
+
+def _decided(steps: Steps, claim: Node, givens: Givens, settings: Settings, text: str) -> ClaimOutcome:
+    engine = LimitedEngine(steps, settings)
+    decision = engine.with_fix(engine.decide(claim, givens, settings.seed), claim, givens)
+    outcome = replace(_about(text, decision), seconds=steps.lap())
+    return for_report(outcome, claim, givens, steps, settings)
+
+
+def _about(text: str, decision: Decision) -> ClaimOutcome:
+    return ClaimOutcome(decision, 0, Excerpt(text, decision.span or (0, len(text))))
+
+
+def _read(claim: Claim, seed: int) -> tuple[Node, Givens] | ClaimOutcome:
     try:
         givens = read_givens(claim.given)
     except ReadError as error:
         decision = Decision(Verdict.UNREAD, reason=error.message, span=error.span)
-        return _Unread(decision, claim.text)
+        return _about(error.given or claim.text, decision)
     try:
         return read_claim(claim.text, givens), givens
     except ReadError as error:
-        return _Unread(decide_unread(error, givens, seed), claim.text)
+        return _about(claim.text, decide_unread(error, givens, seed))

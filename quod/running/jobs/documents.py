@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from quod.documents.check import check_document
 from quod.documents.sources import Place
 from quod.running.jobs.engine import LimitedEngine
+from quod.running.jobs.typesetting import for_report
 from quod.running.outcomes import ClaimOutcome, Excerpt
 from quod.running.settings import Settings
 from quod.running.steps import Steps
@@ -20,7 +21,7 @@ def check(steps: Steps, path: Path, settings: Settings) -> Iterator[ClaimOutcome
     engine = LimitedEngine(steps, settings)
     for step in check_document(path, macros=settings.macros, seed=settings.seed, decide=engine.decide):
         decision = engine.with_fix(step.decision, step.claim, step.givens)
-        yield ClaimOutcome(
+        outcome = ClaimOutcome(
             decision,
             steps.lap(),
             Excerpt(step.source, step.span),
@@ -29,6 +30,7 @@ def check(steps: Steps, path: Path, settings: Settings) -> Iterator[ClaimOutcome
             reading=step.reading,
             section=step.section,
         )
+        yield for_report(outcome, step.claim, step.givens, steps, settings)
 
 
 def places(steps: Steps, path: Path, settings: Settings) -> Iterator[Place]:
