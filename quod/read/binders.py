@@ -28,7 +28,13 @@ def reach(parser: Parser, variables: Container[str], splits: Callable[[], bool] 
 
     def ends() -> bool:
         later = next_large_operator(parser)
-        if later and later[1] and (later[1][0] in variables or later[1][1:3] in [[r"\le", n] for n in later[1] if n in variables]):
+        if (
+            later
+            and later[1]
+            and (
+                later[1][0] in variables or later[1][1:3] in [[r"\le", n] for n in later[1] if n in variables]
+            )
+        ):
             return True
         return splits()
 
@@ -47,7 +53,9 @@ def _term_end(parser: Parser, start: int) -> int:
 def _uses_freely(parser: Parser, variables: Container[str]) -> bool:
     """Whether the term after the `+` or `-` that comes next uses one of the indices, and binds none."""
     stop = _term_end(parser, parser.at + 1)
-    return _rest_uses(parser, variables, stop) and not any(t in _LARGE for t in parser.texts((parser.at, stop)))
+    return _rest_uses(parser, variables, stop) and not any(
+        t in _LARGE for t in parser.texts((parser.at, stop))
+    )
 
 
 def sum_or_product(parser: Parser) -> Node:
@@ -66,7 +74,12 @@ def sum_or_product(parser: Parser) -> Node:
 
     def body() -> Node:
         terms = [reach(parser, variables, splits)]
-        while op == "sum" and parser.choices and parser.token.text in ("+", "-") and _uses_freely(parser, variables):
+        while (
+            op == "sum"
+            and parser.choices
+            and parser.token.text in ("+", "-")
+            and _uses_freely(parser, variables)
+        ):
             if parser.prefer(first, "a sum that runs past a sign") != free_outside:
                 break
             sign = parser.take().text
@@ -147,7 +160,11 @@ def integral(parser: Parser) -> Node:
     on_top = top - 2 > parser.at + 1 and _differential(parser, top - 2) == top
     start, stop = (top - 2, top) if on_top else _find_differential(parser, first)
     name = parser.within((start + 1, stop), lambda: bound_name(parser))
-    if parser.knows(name) and name not in parser.givens.definitions and names.plain_value(parser, name, first).shape:
+    if (
+        parser.knows(name)
+        and name not in parser.givens.definitions
+        and names.plain_value(parser, name, first).shape
+    ):
         raise parser.error("quod integrates over one number at a time", first)
     variable = parser.variable(name)
     with parser.binding({name: variable}):

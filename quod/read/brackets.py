@@ -7,7 +7,11 @@ _POSTFIX = ("!", "'", r"\infty", r"\%")
 
 
 def _ends_operand(token: Token) -> bool:
-    return token.kind in (NAME, NUMBER, CLOSE) or token.text in _POSTFIX or (token.kind == WORD and not token.built_in)
+    return (
+        token.kind in (NAME, NUMBER, CLOSE)
+        or token.text in _POSTFIX
+        or (token.kind == WORD and not token.built_in)
+    )
 
 
 def pair(tokens: list[Token]) -> list[Token]:
@@ -23,7 +27,9 @@ def pair(tokens: list[Token]) -> list[Token]:
     for place, token in enumerate(tokens):
         if token.kind == SIGN and token.text in _BARS:
             follows_operand = place > 0 and _ends_operand(tokens[place - 1])
-            closes = follows_operand and stack and stack[-1] in guessed and tokens[stack[-1]].text == token.text
+            closes = (
+                follows_operand and stack and stack[-1] in guessed and tokens[stack[-1]].text == token.text
+            )
             token.kind = CLOSE if closes else OPEN
             guessed.add(place)
         if token.kind == OPEN:

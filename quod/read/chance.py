@@ -14,7 +14,14 @@ from quod.tree.node import Node
 from quod.tree.walk import conjuncts
 
 _LAWS = {spelling: law.name for law in DISTRIBUTIONS.values() for spelling in law.spellings}
-_LAW_LETTERS = {r"\mathcal{N}": "n", "N": "n", r"\mathcal{U}": "u", "U": "u", r"\Gamma": "gamma", "exp": "exp"}
+_LAW_LETTERS = {
+    r"\mathcal{N}": "n",
+    "N": "n",
+    r"\mathcal{U}": "u",
+    "U": "u",
+    r"\Gamma": "gamma",
+    "exp": "exp",
+}
 
 
 def _condition(parser: Parser, stretch: Stretch) -> Node:
@@ -58,7 +65,9 @@ def moment(parser: Parser, kind: str) -> Node:
         quantities = parser.values(subject)
     else:
         quantities, condition = [functions.bare_argument(parser, first)], []
-    if len(quantities) not in {"cov": (1, 2), "corr": (2,)}.get(kind, (1,)) or (kind == "median" and condition):
+    if len(quantities) not in {"cov": (1, 2), "corr": (2,)}.get(kind, (1,)) or (
+        kind == "median" and condition
+    ):
         raise parser.error("this operator has the wrong number of arguments", first)
     _drop_subscript(parser, below, Node("tuple", tuple(quantities)), first)
     value = _moment(kind, quantities, condition)
@@ -76,7 +85,11 @@ def _moment(kind: str, quantities: Sequence[Node], condition: Sequence[Node]) ->
     if kind == "corr":
         spread = build.root(build.mul(build.variance(first, *condition), build.variance(last, *condition)))
         return build.divide(build.covariance(first, last, *condition), spread)
-    return build.variance(first, *condition) if len(quantities) == 1 else build.covariance(first, last, *condition)
+    return (
+        build.variance(first, *condition)
+        if len(quantities) == 1
+        else build.covariance(first, last, *condition)
+    )
 
 
 def probability(parser: Parser) -> Node:
@@ -119,7 +132,10 @@ def _law(parser: Parser, name: str, stretch: Stretch, first: int) -> Node:
         parameters = [build.block([[parameter] for parameter in parameters])]
     law = DISTRIBUTIONS[name]
     if len(parameters) != law.arity:
-        raise parser.error(f"the {name.replace('_', ' ')} distribution takes {law.arity} parameter{'s' * (law.arity > 1)}", first)
+        raise parser.error(
+            f"the {name.replace('_', ' ')} distribution takes {law.arity} parameter{'s' * (law.arity > 1)}",
+            first,
+        )
     if name == "normal":
         mean, variance = parameters
         if mean == ZERO and variance.shape:

@@ -21,6 +21,17 @@ from quod.tree.walk import conjuncts, unfold
 _DRAWN = (r"\sim", r"\iid", r"\ind")
 _VERBS = {r"\in", ":", r"\perp", *_DRAWN, *propositions.RELATIONS}
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne")
+_OPERATOR_LETTERS = (
+    "E",
+    "P",
+    "I",
+    r"\mathbb{E}",
+    r"\mathbb{P}",
+    r"\mathbb{V}",
+    r"\mathbf{E}",
+    r"\mathbf{P}",
+    r"\mathbf{1}",
+)
 _PARTS = ("rows", "columns", "eigenvalues", "singular")
 
 
@@ -53,9 +64,13 @@ class Declarer(Grammar):
                     stop = self.after(stop + 1) if self.tokens[stop].text == "_" else stop + 1
                 for subject in read_subjects(self, (place, stop)) or ():
                     if subject.key not in self.givens.definitions:
-                        known = subject.key in self.givens.symbols and self.givens.symbols[subject.key].integer
+                        known = (
+                            subject.key in self.givens.symbols and self.givens.symbols[subject.key].integer
+                        )
                         node = self.declare(subject, (), integer=True).node
-                        self.assume(*([] if known and stretch != (place, stop) else [build.relation("ge", node, ONE)]))
+                        self.assume(
+                            *([] if known and stretch != (place, stop) else [build.relation("ge", node, ONE)])
+                        )
             place = stop
         size = unfold(self.value(stretch))
         if size.shape or (size.op == "number" and (size.value < 1 or size.value.denominator > 1)):
@@ -72,14 +87,26 @@ class Declarer(Grammar):
         if count == ONE:
             raise ReadError("a family needs more than one member", self.span(*subject.stretch))
         key, symbols = subject.key, self.givens.symbols
-        twin = symbols.get(subject.token.twin + subject.suffix) if subject.token.twin and key not in symbols else None
+        twin = (
+            symbols.get(subject.token.twin + subject.suffix)
+            if subject.token.twin and key not in symbols
+            else None
+        )
         if twin and twin.node.shape == node_shape and random and twin.random:
             key = twin.node.name
-        new = Symbol(build.symbol(key, node_shape), integer, random, count, member_shape=shape if count else ())
+        new = Symbol(
+            build.symbol(key, node_shape), integer, random, count, member_shape=shape if count else ()
+        )
         old = symbols.get(key)
-        if key in self.givens.definitions or (old and (old.node, old.count, old.parameters) != (new.node, count, None)):
-            raise ReadError(f"`{key.rstrip('_')}` is declared already, as something else", self.span(*subject.stretch))
-        return self.put(key, replace(new, integer=integer or old.integer, random=random or old.random) if old else new)
+        if key in self.givens.definitions or (
+            old and (old.node, old.count, old.parameters) != (new.node, count, None)
+        ):
+            raise ReadError(
+                f"`{key.rstrip('_')}` is declared already, as something else", self.span(*subject.stretch)
+            )
+        return self.put(
+            key, replace(new, integer=integer or old.integer, random=random or old.random) if old else new
+        )
 
     def about(self, subject: Subject, statement: Callable[[Node], Node]) -> Node:
         """A statement about a symbol, or about each member of a family."""
@@ -121,7 +148,12 @@ class Declarer(Grammar):
             return False
         key, rest = found
         if rest.below:
-            counts = [self.tokens[p].kind != WORD and self.texts((p, p + 1)) != ["0"] and not self.is_new(self.tokens[p]) for p in range(*rest.below)]
+            counts = [
+                self.tokens[p].kind != WORD
+                and self.texts((p, p + 1)) != ["0"]
+                and not self.is_new(self.tokens[p])
+                for p in range(*rest.below)
+            ]
             return all(counts) and (key.endswith("_") or names.is_array(self, key))
         return not (rest.primes or rest.above or key.endswith("_"))
 
@@ -133,7 +165,9 @@ class Declarer(Grammar):
             self.define(*read_definition(self, (stretch[0], sign), (sign + 1, stretch[1])))
             self.seek(self.stop)
             return
-        verb = next((p for p in self.outer(stretch) if self.tokens[p].text in _VERBS or self.is_prose(p)), None)
+        verb = next(
+            (p for p in self.outer(stretch) if self.tokens[p].text in _VERBS or self.is_prose(p)), None
+        )
         if verb is not None and parts:
             if self.quantified((stretch[0], verb), (verb, stretch[1]), parts[1]):
                 self.seek(self.stop)
@@ -149,7 +183,11 @@ class Declarer(Grammar):
 
     def is_prose(self, place: int) -> bool:
         token = self.tokens[place]
-        return token.kind == WORD and token.text != "and" and (not token.is_name or token.text.lower() in ("psd", "spd", "pd"))
+        return (
+            token.kind == WORD
+            and token.text != "and"
+            and (not token.is_name or token.text.lower() in ("psd", "spd", "pd"))
+        )
 
     def quantified(self, subject: Stretch, predicate: Stretch, quantifier: Stretch) -> bool:
         """`x_i \\in \\mathbb{R}^d` for `i = 1, \\dots, n`, or `X_i \\sim ...` for all `i`."""
@@ -158,7 +196,9 @@ class Declarer(Grammar):
             return False
         stop = quantifier[1] - (texts[-1] == r"\}")
         dots = next((p for p in range(*quantifier) if self.tokens[p].text == r"\dots"), None)
-        counted = dots is not None and texts[2 + (texts[1] == r"\in")] == "1" and self.look(dots + 1).text == ","
+        counted = (
+            dots is not None and texts[2 + (texts[1] == r"\in")] == "1" and self.look(dots + 1).text == ","
+        )
         family = indexed_subject(self, subject, texts[0], (dots + 2, stop) if dots else quantifier)
         if family and counted and verb not in _DRAWN:
             return self.within(predicate, lambda: self.predicate([family]) or bool(self.seek(self.stop)))
@@ -168,17 +208,30 @@ class Declarer(Grammar):
             self.size(family.last)
         header = ranges.read_header(self, quantifier)
         index = header.indices[0]
-        law = ranges.with_body(self, header, lambda: self.within((predicate[0] + 1, predicate[1]), lambda: chance.read_law(self)))
+        law = ranges.with_body(
+            self, header, lambda: self.within((predicate[0] + 1, predicate[1]), lambda: chance.read_law(self))
+        )
         if counted:
             symbol = self.declare(family, law.shape, DISTRIBUTIONS[law.name].discrete, random=True)
-        elif (known := self.givens.symbols.get(self.resolve(family.token, family.suffix) or "")) and known.count:
-            symbol = self.put(known.node.name, replace(known, random=True, integer=known.integer or DISTRIBUTIONS[law.name].discrete))
+        elif (
+            known := self.givens.symbols.get(self.resolve(family.token, family.suffix) or "")
+        ) and known.count:
+            symbol = self.put(
+                known.node.name,
+                replace(known, random=True, integer=known.integer or DISTRIBUTIONS[law.name].discrete),
+            )
         else:
-            raise UndeclaredError(r"give the range of the index, as in `i = 1, \dots, n`", self.span(*quantifier), family.key)
+            raise UndeclaredError(
+                r"give the range of the index, as in `i = 1, \dots, n`", self.span(*quantifier), family.key
+            )
         member = symbol.member(index.node)
         build.relation("eq", member, law)
         for fact in (Node("distributed", (member, law)), DISTRIBUTIONS[law.name].domain(*law.args)):
-            self.assume(ranges.over(self, "forall", header, fact, subject[0]) if index.node.name in fact.free else fact)
+            self.assume(
+                ranges.over(self, "forall", header, fact, subject[0])
+                if index.node.name in fact.free
+                else fact
+            )
         if verb != r"\sim":
             self.independence([symbol.node], verb == r"\iid" and index.node.name not in law.free, subject[0])
         return True
@@ -200,7 +253,9 @@ class Declarer(Grammar):
         elif verb == r"\perp":
             while self.accept(r"\perp"):
                 pass
-            self.independence([*(self.value(s.stretch) for s in subjects), self.expression()], False, first, pair=True)
+            self.independence(
+                [*(self.value(s.stretch) for s in subjects), self.expression()], False, first, pair=True
+            )
         elif found := propositions.phrases(self):
             for name in found:
                 self.described(subjects, name, first)
@@ -229,7 +284,9 @@ class Declarer(Grammar):
         if not letter and inside[0] < inside[1]:
             parts = self.split(inside)
             is_range = len(parts) > 2 and self.texts(parts[-2]) == [r"\dots"]
-            if (is_range or (len(parts) == 1 and self.tokens[start].text == "[")) and self.is_new(self.look(parts[-1][0])):
+            if (is_range or (len(parts) == 1 and self.tokens[start].text == "[")) and self.is_new(
+                self.look(parts[-1][0])
+            ):
                 self.size((parts[-1][0], parts[-1][0] + 1))
         self.seek(start)
         return sets.read_set(self)
@@ -243,7 +300,12 @@ class Declarer(Grammar):
             values = self.read_set()
         for subject in subjects:
             own = subject.key in self.givens.symbols
-            if own or not self.is_declared(subject) or not self.fits(subject, values.shape) or (random and not subject.last):
+            if (
+                own
+                or not self.is_declared(subject)
+                or not self.fits(subject, values.shape)
+                or (random and not subject.last)
+            ):
                 self.declare(subject, values.shape, values.integer, random)
                 self.assume(self.about(subject, lambda x: values.conditions(self, x)))
             elif random:
@@ -255,14 +317,18 @@ class Declarer(Grammar):
     def fits(self, subject: Subject, shape: Shape) -> bool:
         """Whether the subject is a definition or a part of something, with this shape."""
         if subject.last:
-            return subject.key in self.givens.definitions or (not shape and self.entries_of(subject) is not None)
+            return subject.key in self.givens.definitions or (
+                not shape and self.entries_of(subject) is not None
+            )
         value = self.value(subject.stretch)
         return value.op != "symbol" and value.shape == shape
 
     def drawn(self, subjects: list[Subject]) -> None:
         first, verb = self.at, self.take().text
         self.accept(r"\sim")
-        if verb == r"\sim" and (self.accept("iid") or self.accept("_", "{", "iid", "}") or self.accept("^", "{", "iid", "}")):
+        if verb == r"\sim" and (
+            self.accept("iid") or self.accept("_", "{", "iid", "}") or self.accept("^", "{", "iid", "}")
+        ):
             verb = "iid"
         if self.token.text in (r"\mathcal{N}", "N") and self.ahead().text == "_":
             self.size((self.at + 3, self.after(self.at + 2) - 1))
@@ -274,11 +340,16 @@ class Declarer(Grammar):
         if law.name in ("uniform_ball", "uniform_sphere"):
             self.size((self.look(self.at - 1).partner + 1, self.at - 1))
         if self.tokens[start + 1].text == "_" and law.name == "normal":
-            build.relation("eq", law, build.zeros(build.shape_of(self.value((start + 3, self.after(start + 2) - 1)))))
+            build.relation(
+                "eq", law, build.zeros(build.shape_of(self.value((start + 3, self.after(start + 2) - 1))))
+            )
         nodes = []
         for subject in subjects:
             if old := self.givens.symbols.get(self.resolve(subject.token, subject.suffix) or ""):
-                if old.node.name != subject.key and (old.member_shape if old.count else old.node.shape) == law.shape:
+                if (
+                    old.node.name != subject.key
+                    and (old.member_shape if old.count else old.node.shape) == law.shape
+                ):
                     subject = replace(subject, token=replace(subject.token, text=subject.token.twin))
                 if old.node.name == subject.key:
                     build.relation("eq", law, build.zeros(old.member_shape if old.count else old.node.shape))
@@ -288,14 +359,21 @@ class Declarer(Grammar):
         if verb != r"\sim":
             self.independence(nodes, True, first, same_law=True)
 
-    def independence(self, nodes: Sequence[Node], identical: bool, first: int, same_law: bool = False, pair: bool = False) -> None:
+    def independence(
+        self, nodes: Sequence[Node], identical: bool, first: int, same_law: bool = False, pair: bool = False
+    ) -> None:
         if not all(map(self.givens.random_names, nodes)):
-            raise UndeclaredError(r"independence is of random symbols: declare them with `\text{ random in }`", self.span(0, first))
+            raise UndeclaredError(
+                r"independence is of random symbols: declare them with `\text{ random in }`",
+                self.span(0, first),
+            )
         families = [node for node in nodes if node.op == "symbol" and node.name.endswith("_") and not pair]
         if pair and len(nodes) > 2:
             raise self.error(r"write `\text{ independent}` after the symbols", first)
         if identical and not same_law and (len(nodes) > 1 or not families):
-            raise self.error(r"`iid` needs one family, such as `X_1, \dots, X_n`, or a named distribution", first)
+            raise self.error(
+                r"`iid` needs one family, such as `X_1, \dots, X_n`, or a named distribution", first
+            )
         if len(nodes) > 1:
             self.assume(Node("independent", tuple(nodes)))
         for family in families:
@@ -318,8 +396,14 @@ class Declarer(Grammar):
             return
         for subject in subjects:
             function = self.givens.symbols.get(self.resolve(subject.token, subject.suffix) or "")
-            if function and function.parameters is not None and (name in BEHAVIOURS or "differentiable" in name):
-                self.assume(*([Node("function_property", (function.node,), name)] if name in BEHAVIOURS else []))
+            if (
+                function
+                and function.parameters is not None
+                and (name in BEHAVIOURS or "differentiable" in name)
+            ):
+                self.assume(
+                    *([Node("function_property", (function.node,), name)] if name in BEHAVIOURS else [])
+                )
             else:
                 self.assume(self.about(subject, lambda x: propositions.matrix_property(self, name, x, first)))
 
@@ -344,12 +428,19 @@ class Declarer(Grammar):
             domains.append(self.read_set())
         self.expect(r"\to")
         values = self.read_set()
-        if any(s.integer or s.conditions(self, build.zeros(s.shape)) != build.TRUE for s in (*domains, values)):
-            raise self.error(r"quod reads functions between whole spaces, as in `\mathbb{R}^d \to \mathbb{R}`", first)
+        if any(
+            s.integer or s.conditions(self, build.zeros(s.shape)) != build.TRUE for s in (*domains, values)
+        ):
+            raise self.error(
+                r"quod reads functions between whole spaces, as in `\mathbb{R}^d \to \mathbb{R}`", first
+            )
         for subject in subjects:
             if subject.last or self.knows(subject.key):
                 raise ReadError("a function needs a single new name", self.span(*subject.stretch))
-            self.put(subject.key, Symbol(build.symbol(subject.key, values.shape), parameters=tuple(d.shape for d in domains)))
+            self.put(
+                subject.key,
+                Symbol(build.symbol(subject.key, values.shape), parameters=tuple(d.shape for d in domains)),
+            )
 
     def parts(self, subjects: list[Subject]) -> None:
         first, kind = self.at, self.take().text
@@ -358,10 +449,14 @@ class Declarer(Grammar):
         self.expect("of")
         matrix, (subject, *others) = self.expression(), subjects
         if others or subject.last is None or not matrix.shape:
-            raise self.error(rf"expected a family and a matrix, as in `x_1, \dots, x_n \text{{ rows of }} X`", 0)
+            raise self.error(
+                rf"expected a family and a matrix, as in `x_1, \dots, x_n \text{{ rows of }} X`", 0
+            )
         count, (rows, columns) = self.size(subject.last), matrix.shape
         if count not in {"rows": (rows,), "columns": (columns,)}.get(kind, (rows, columns)):
-            raise self.error(f"the matrix does not have that many {kind.replace('singular', 'singular values')}", 0)
+            raise self.error(
+                f"the matrix does not have that many {kind.replace('singular', 'singular values')}", 0
+            )
         if kind in ("rows", "columns"):
             index = self.fresh("i")
             part = build.row(matrix, index) if kind == "rows" else build.column(matrix, index)
@@ -385,12 +480,19 @@ class Declarer(Grammar):
                 self.require_deferral(subject)
                 self.declare(subject, ())
             flipped = self.tokens[first].text.startswith(r"\prec")
-            self.assume(self.about(subject, lambda x: arrays.compare(self, op, *((bound, x) if flipped else (x, bound)), first)))
+            self.assume(
+                self.about(
+                    subject,
+                    lambda x: arrays.compare(self, op, *((bound, x) if flipped else (x, bound)), first),
+                )
+            )
 
     def require_deferral(self, subject: Subject) -> None:
         """A bound declares its symbol only when no other given does."""
         if not self.declares_bounded:
-            raise UndeclaredError(f"`{subject.key}` is not declared", self.span(*subject.stretch), subject.key)
+            raise UndeclaredError(
+                f"`{subject.key}` is not declared", self.span(*subject.stretch), subject.key
+            )
 
     def constraint(self) -> None:
         whole = (self.at, self.stop)
@@ -400,10 +502,17 @@ class Declarer(Grammar):
                 squared = self.texts((stop - 4, stop)) == ["^", "{", "2", "}"]
                 barred = self.look(start).text == "|" and self.look(start).partner == stop - 1
                 for subject in read_subjects(self, (start + barred, stop - 4 * squared - barred)) or ():
-                    if not self.is_declared(subject) and not (subject.key in ("e", r"\pi") and start > whole[0]):
+                    if not self.is_declared(subject) and not (
+                        subject.key in ("e", r"\pi") and start > whole[0]
+                    ):
                         self.declare(subject, ())
         equals = self.find(("=", r"\equiv"))
-        if self.declares_bounded and equals is not None and self.is_new(self.token) and self.token.text not in "EPI":
+        if (
+            self.declares_bounded
+            and equals is not None
+            and self.is_new(self.token)
+            and self.token.text not in _OPERATOR_LETTERS
+        ):
             self.define(*read_definition(self, (whole[0], equals), (equals + 1, whole[1])))
             self.seek(self.stop)
         else:

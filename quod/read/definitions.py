@@ -23,7 +23,9 @@ def _function(parser: Parser, head: Stretch, body: Stretch) -> Definition:
         raise ReadError("the parameters of a function need different names", parser.span(*head))
     symbols = parser.givens.symbols
     options = [
-        list(dict.fromkeys([*([symbols[name].node.shape] if name in symbols else []), *optima.shapes(parser)]))
+        list(
+            dict.fromkeys([*([symbols[name].node.shape] if name in symbols else []), *optima.shapes(parser)])
+        )
         for name in parameters
     ]
 
@@ -40,7 +42,11 @@ def _is_free_index(parser: Parser, place: int) -> bool:
     token = parser.tokens[place]
     symbol = parser.givens.symbols.get(token.text)
     if symbol:
-        return symbol.integer and not symbol.random and all(token.text not in s.free for s in parser.declared_sizes())
+        return (
+            symbol.integer
+            and not symbol.random
+            and all(token.text not in s.free for s in parser.declared_sizes())
+        )
     return token.kind == NAME and parser.is_new(token)
 
 
@@ -64,15 +70,22 @@ def read_definition(parser: Parser, head: Stretch, body: Stretch) -> tuple[str, 
     is_function = closer.text in (")", "]") and closer.partner > head[0]
     name = one_name(parser, (head[0], closer.partner if is_function else head[1]))
     if name is None:
-        raise ReadError(r"a definition starts with a name, as in `H :=` or `\sigma(t) :=`", parser.span(*head))
+        raise ReadError(
+            r"a definition starts with a name, as in `H :=` or `\sigma(t) :=`", parser.span(*head)
+        )
     key = name.token.key + names.suffix(parser, name)
     index = name.below or names.sample_index(parser, name)
     if is_function:
         definition = _function(parser, (closer.partner + 1, head[1] - 1), body)
     elif index and (family := _indexed(parser, index, body)):
-        key, definition = name.token.key + names.suffix(parser, name, above=bool(name.below), below=False) + "_", family
+        key, definition = (
+            name.token.key + names.suffix(parser, name, above=bool(name.below), below=False) + "_",
+            family,
+        )
     else:
         definition = Definition(parser.value(body))
     if parser.knows(key):
-        raise ReadError(f"`{key.rstrip('_')}` is declared already: for a condition on it, write `=`", parser.span(*head))
+        raise ReadError(
+            f"`{key.rstrip('_')}` is declared already: for a condition on it, write `=`", parser.span(*head)
+        )
     return key, definition

@@ -67,11 +67,15 @@ def _by_definition(parser: Parser, owner: Node, target: Node, body: Node, first:
 
     varied = transform(body, freed)
     if varied == body:
-        raise parser.error(f"`{owner.name.rstrip('_')}` is a definition that this formula does not use", first)
+        raise parser.error(
+            f"`{owner.name.rstrip('_')}` is a definition that this formula does not use", first
+        )
     return build.at(variable, point, _by_symbol(parser, transform(target, freed), varied, first))
 
 
-def _at_argument(parser: Parser, call: Node, place: int, derive: Callable[[Node, Node], Node], first: int) -> Node:
+def _at_argument(
+    parser: Parser, call: Node, place: int, derive: Callable[[Node, Node], Node], first: int
+) -> Node:
     """A function's derivative in one of its arguments, taken first and evaluated there afterwards."""
     arguments = list(call.args[call.op == "named" :])
     point = arguments[place]
@@ -82,7 +86,9 @@ def _at_argument(parser: Parser, call: Node, place: int, derive: Callable[[Node,
 def _derived(parser: Parser, targets: Sequence[Node], body: Node, first: int) -> Node:
     def derive(variable: Node, inner: Node, own: Node | None = None) -> Node:
         for target in reversed(targets):
-            inner = differentiate(parser, substitute(target, {own.name: variable}) if own else target, inner, first)
+            inner = differentiate(
+                parser, substitute(target, {own.name: variable}) if own else target, inner, first
+            )
         return inner
 
     # The derivative of `J(\hat w)` by `w`, where J's parameter is `w`, is J's derivative at that point.
@@ -90,15 +96,21 @@ def _derived(parser: Parser, targets: Sequence[Node], body: Node, first: int) ->
     definition = parser.givens.definitions.get(body.name) if body.op == "named" else None
     if definition and own in definition.parameters and own.name not in body.args[0].free:
         place = definition.parameters.index(own)
-        if body.args[1 + place].shape == own.shape and not parser.choose(first, "evaluate it with a bar, as in `|_{w = a}`"):
-            return _at_argument(parser, body, place, lambda variable, call: derive(variable, call, own), first)
+        if body.args[1 + place].shape == own.shape and not parser.choose(
+            first, "evaluate it with a bar, as in `|_{w = a}`"
+        ):
+            return _at_argument(
+                parser, body, place, lambda variable, call: derive(variable, call, own), first
+            )
     return derive(own, body)
 
 
 def _order(parser: Parser, stretch: Stretch | None) -> int:
     order = parser.value(stretch) if stretch else ONE
     if order.op != "number" or order.value not in range(1, _MAX_ORDER + 1):
-        raise parser.error(f"the order of a derivative is a whole number up to {_MAX_ORDER}", stretch and stretch[0])
+        raise parser.error(
+            f"the order of a derivative is a whole number up to {_MAX_ORDER}", stretch and stretch[0]
+        )
     return int(order.value)
 
 
@@ -108,10 +120,16 @@ def _targets(parser: Parser, stretch: Stretch, order: int) -> list[Node]:
     mark = parser.tokens[stretch[0]].text
     parts = parser.split((stretch[0] + 1, stretch[1]), (mark,))
     for start, stop in parts:
-        power = parser.within((start, stop), lambda: (parser.script("^"), parser.at, parser.seek(parser.stop))[:2])
+        power = parser.within(
+            (start, stop), lambda: (parser.script("^"), parser.at, parser.seek(parser.stop))[:2]
+        )
         target = parser.value((power[1], stop))
         times = _order(parser, power[0])
-        if order > len(parts) and parser.texts((stop - 4, stop - 2)) == ["^", "{"] and parser.look(stop - 2).kind == "number":
+        if (
+            order > len(parts)
+            and parser.texts((stop - 4, stop - 2)) == ["^", "{"]
+            and parser.look(stop - 2).kind == "number"
+        ):
             target, times = parser.value((power[1], stop - 4)), _order(parser, (stop - 2, stop - 1))
         targets += [target] * times
     if len(targets) != order:
@@ -138,7 +156,9 @@ def fraction(parser: Parser, top: Stretch, bottom: Stretch, first: int) -> Node:
     variables = {}
     if body is not None and parser.look(bottom[0] + 1).kind == NAME and body.op == "named":
         definition = parser.givens.definitions.get(body.name)
-        variables = {p.name: p for p in definition.parameters if not parser.knows(p.name)} if definition else {}
+        variables = (
+            {p.name: p for p in definition.parameters if not parser.knows(p.name)} if definition else {}
+        )
     with parser.binding(variables):
         targets = _targets(parser, bottom, order)
     derived = _derived(parser, targets, body or _operand(parser, first), first)
@@ -189,7 +209,11 @@ def nabla(parser: Parser) -> Node:
     if below is None:
         return _bare_nabla(parser, call, order, first)
     target = parser.value(below)
-    if call and not call.shape and parser.texts((parser.at, parser.at + 3)) in (["^", "{", r"\top"], ["^", "{", "T"]):
+    if (
+        call
+        and not call.shape
+        and parser.texts((parser.at, parser.at + 3)) in (["^", "{", r"\top"], ["^", "{", "T"])
+    ):
         return _gradient(parser, target, order, call, first)
     parser.seek(start)
     body = _operand(parser, first)
@@ -207,20 +231,30 @@ def _slashed(parser: Parser, order: int, first: int) -> Node:
     parser.seek(slash + 1)
     while parser.accept(r"\partial"):
         names.written(parser)
-    return _derived(parser, _targets(parser, (slash + 1, parser.at), order), body or _operand(parser, first), first)
+    return _derived(
+        parser, _targets(parser, (slash + 1, parser.at), order), body or _operand(parser, first), first
+    )
 
 
 def _bare_nabla(parser: Parser, call: Node | None, order: int, first: int) -> Node:
     arguments = call.args[call.op == "named" :] if call else ()
     if call and arguments:
-        place = parser.choose(first, r"name the variable, as in `\nabla_w`", len(arguments)) if arguments[1:] else 0
-        return _at_argument(parser, call, place, lambda t, body: _gradient(parser, t, order, body, first), first)
+        place = (
+            parser.choose(first, r"name the variable, as in `\nabla_w`", len(arguments))
+            if arguments[1:]
+            else 0
+        )
+        return _at_argument(
+            parser, call, place, lambda t, body: _gradient(parser, t, order, body, first), first
+        )
     body = call or _operand(parser, first)
     symbols = [node for node in subtrees(body) if node.op == "symbol" and node.name in body.free]
     candidates = [node for node in symbols if build.is_vector(node) and node.name[-1] != "_"] or symbols
     if not candidates:
         raise parser.error(r"name the variable, as in `\nabla_w`", first)
-    place = parser.choose(first, r"name the variable, as in `\nabla_w`", len(candidates)) if symbols[1:] else 0
+    place = (
+        parser.choose(first, r"name the variable, as in `\nabla_w`", len(candidates)) if symbols[1:] else 0
+    )
     return _gradient(parser, candidates[place], order, body, first)
 
 
@@ -234,7 +268,9 @@ def primed(parser: Parser, order: int, point: Node, function: Callable[[Node], N
     body = function(variable)
     if point.shape and body.op == "named" and body.args[0].op == "tabulate":
         index = parser.fresh("i", (), point)
-        return build.tabulate(index, point.shape[0], primed(parser, order, build.entry(point, index), function))
+        return build.tabulate(
+            index, point.shape[0], primed(parser, order, build.entry(point, index), function)
+        )
     for _ in range(order):
         body = _by_symbol(parser, variable, body, parser.at - 1)
     return build.at(variable, point, body)

@@ -18,7 +18,12 @@ def _general(first: Node, last: Node, index: Node, ends: set[tuple[Node, Node]])
     if first.op == "number":
         ends.add((first, last))
         return index
-    if (first.op, first.name, first.shape, len(first.args)) != (last.op, last.name, last.shape, len(last.args)):
+    if (first.op, first.name, first.shape, len(first.args)) != (
+        last.op,
+        last.name,
+        last.shape,
+        len(last.args),
+    ):
         return None
     args = [_general(a, b, index, ends) for a, b in zip(first.args, last.args, strict=True)]
     return first.with_args(*filter(None, args)) if args and all(args) else None

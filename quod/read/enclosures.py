@@ -9,7 +9,16 @@ from quod.tree.build import ONE, TRUE, ZERO, apply
 from quod.tree.node import Node
 
 _MATRICES = ("pmatrix", "bmatrix", "Bmatrix", "matrix", "smallmatrix", "array", "vmatrix")
-_NORMS = {"1": "1", "2": "2", r"\infty": "inf", "F": "F", "Fro": "F", "fro": "F", "op": "spectral", "max": "inf"}
+_NORMS = {
+    "1": "1",
+    "2": "2",
+    r"\infty": "inf",
+    "F": "F",
+    "Fro": "F",
+    "fro": "F",
+    "op": "spectral",
+    "max": "inf",
+}
 _OTHERWISE = ("otherwise", "else", "ow", "Otherwise", "elsewhere")
 
 
@@ -82,7 +91,11 @@ def _norm(parser: Parser, inside: Node, first: int) -> Node:
     else:
         index = parser.fresh("i", (), inside, order)
         size = build.entry(inside, index)
-        term = build.indicator(build.relation("ne", size, ZERO)) if order == ZERO else build.power(apply("abs", size), order)
+        term = (
+            build.indicator(build.relation("ne", size, ZERO))
+            if order == ZERO
+            else build.power(apply("abs", size), order)
+        )
         value = build.over("sum", index, ONE, inside.shape[0], term)
         value = value if order == ZERO else build.power(value, build.divide(ONE, order))
     return build.power(value, parser.value(above)) if above else value
@@ -117,7 +130,11 @@ def enclosed(parser: Parser) -> Node:
     opener = token.text
     if opener.startswith(r"\begin"):
         return _environment(parser)
-    if opener == r"\{" and parser.look(token.partner).text == "." and parser.ahead().text.startswith(r"\begin"):
+    if (
+        opener == r"\{"
+        and parser.look(token.partner).text == "."
+        and parser.ahead().text.startswith(r"\begin")
+    ):
         return parser.within(parser.group(any_closer=True), lambda: _cases(parser, parser.group()))
     stretch = parser.group()
     if opener == "[" and holds_statement(parser, stretch):

@@ -87,9 +87,15 @@ def _indicator(parser: Parser) -> Node | None:
 def _constant_array(parser: Parser, name: Written, kind: str) -> Node:
     """`I`, or an array of zeros or of ones, sized by its subscript or else by its context."""
     span = parser.span(name.first, name.first + 1)
-    sizes = [unfold(parser.value(part)) for part in sets.size_stretches(parser, name.below)] if name.below else []
+    sizes = (
+        [unfold(parser.value(part)) for part in sets.size_stretches(parser, name.below)] if name.below else []
+    )
     name.below = None
-    if len(sizes) > 2 or any(size.shape or size == ZERO for size in sizes) or (kind == "I" and len(set(sizes)) > 1):
+    if (
+        len(sizes) > 2
+        or any(size.shape or size == ZERO for size in sizes)
+        or (kind == "I" and len(set(sizes)) > 1)
+    ):
         raise parser.error("this subscript is not a size", name.first)
     if kind == "0":
         sizes = sizes or [parser.sizes.at(span, axis, ONE) for axis in ("rows", "columns")]
@@ -129,12 +135,15 @@ def _operator(parser: Parser) -> Node | None:
     if text in _INDICATORS and (event := _indicator(parser)):
         return event
     if text in _PROBABILITIES and (
-        text == r"\mathbb{P}" or _event_ahead(parser, parser.after(parser.at + 2) if after == "_" else parser.at + 1)
+        text == r"\mathbb{P}"
+        or _event_ahead(parser, parser.after(parser.at + 2) if after == "_" else parser.at + 1)
     ):
         return chance.probability(parser)
     if parser.resolve(token):
         return None
-    if text == r"\mathbb{E}" or (text in _EXPECTATIONS and not parser.resolve(token, "_") and _takes_bracket(parser)):
+    if text == r"\mathbb{E}" or (
+        text in _EXPECTATIONS and not parser.resolve(token, "_") and _takes_bracket(parser)
+    ):
         return chance.moment(parser, "e")
     if text == r"\mathbb{V}" or (text == "V" and after == "["):
         return chance.moment(parser, "var")
@@ -167,8 +176,12 @@ def _call(parser: Parser, key: str, rest: Written) -> Node:
         rest.primes, rest.above = int(parser.value(order).value), None
     if rest.primes:
         if len(arguments) > 1:
-            raise parser.error(r"a prime needs a function of one argument: write `\frac{\partial}{\partial x}`", first)
-        value = derivatives.primed(parser, rest.primes, arguments[0], lambda x: names.applied(parser, key, [x], first))
+            raise parser.error(
+                r"a prime needs a function of one argument: write `\frac{\partial}{\partial x}`", first
+            )
+        value = derivatives.primed(
+            parser, rest.primes, arguments[0], lambda x: names.applied(parser, key, [x], first)
+        )
         rest.primes = 0
     else:
         value = names.applied(parser, key, arguments, first)
@@ -216,7 +229,11 @@ def _transposes(parser: Parser, base: Node, text: str) -> bool:
     if text == r"\top" or (text == "T" and base.shape):
         return True
     if text == "T":
-        return not parser.knows("T") or names.is_array(parser, "T") or names.parameters_of(parser, "T") is not None
+        return (
+            not parser.knows("T")
+            or names.is_array(parser, "T")
+            or names.parameters_of(parser, "T") is not None
+        )
     return text == "t" and bool(base.shape) and not parser.knows("t")
 
 
@@ -248,13 +265,21 @@ def _subscripted(parser: Parser, base: Node, stretch: Stretch, first: int) -> No
 
 def _primed(parser: Parser, base: Node, first: int) -> Node:
     if not base.shape:
-        raise parser.error(r"a prime follows a function or an array: write `\frac{d}{dx}`, or declare this name", first)
+        raise parser.error(
+            r"a prime follows a function or an array: write `\frac{d}{dx}`, or declare this name", first
+        )
     return build.transpose(base)
 
 
 def _scripted(parser: Parser, base: Node, below: Stretch | None, above: Stretch | None, first: int) -> Node:
     """`A^{-1}_{ij}` is an entry of the inverse, and `A_{ij}^2` the square of an entry."""
-    if below and above and base.shape and ONE not in base.shape and parser.texts(below)[-1:] not in ([":"], [r"\cdot"]):
+    if (
+        below
+        and above
+        and base.shape
+        and ONE not in base.shape
+        and parser.texts(below)[-1:] not in ([":"], [r"\cdot"])
+    ):
         texts = parser.texts(above)
         of_matrix = len(texts) == 1 and _transposes(parser, base, texts[0]) and below[1] - below[0] > 1
         if texts == ["-", "1"] and base.shape[0] == base.shape[1]:
@@ -292,8 +317,14 @@ def read_factor(parser: Parser) -> Node:
     for _ in range(4):
         text = parser.token.text
         if text in ("^", "_"):
-            if parser.look(parser.at - 1).text == "}" and parser.look(parser.look(parser.at - 1).partner - 1).text == text == "^":
-                if value.op not in ("transpose", "inverse") and parser.look(parser.at + 2).text not in ("T", r"\top"):
+            if (
+                parser.look(parser.at - 1).text == "}"
+                and parser.look(parser.look(parser.at - 1).partner - 1).text == text == "^"
+            ):
+                if value.op not in ("transpose", "inverse") and parser.look(parser.at + 2).text not in (
+                    "T",
+                    r"\top",
+                ):
                     raise parser.error("two superscripts in a row need braces, as in `2^{2^n}`", first)
             value = _scripted(parser, value, *parser.scripts(), first)
         elif text == "!":

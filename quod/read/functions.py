@@ -62,7 +62,11 @@ def bare_argument(parser: Parser, first: int, greedy: bool = False) -> Node:
             greedy = True
         factors.append(parser.factor())
     argument = arrays.product_of(factors)
-    if parser.token.text == "/" and not _operator_ahead(parser, 1) and parser.choose(first, "put the argument in brackets"):
+    if (
+        parser.token.text == "/"
+        and not _operator_ahead(parser, 1)
+        and parser.choose(first, "put the argument in brackets")
+    ):
         parser.take()
         return build.divide(argument, parser.factor())
     return argument
@@ -103,7 +107,11 @@ def _argument(parser: Parser, name: str, first: int) -> Node:
         parser.seek(start)
         return parser.factor()
     argument = parser.value(stretch)
-    if name == "log" and parser.token.text == "(" and parser.prefer(first, "a second bracket inside the logarithm"):
+    if (
+        name == "log"
+        and parser.token.text == "("
+        and parser.prefer(first, "a second bracket inside the logarithm")
+    ):
         return arrays.product_of([argument, parser.factor()])
     return argument
 
@@ -148,7 +156,9 @@ def extreme(parser: Parser) -> Node:
     """`\\max(a, b)`, `\\max\\{a_1, \\dots, a_n\\}` or `\\max(v)`."""
     first, name = parser.at, parser.take().built_in
     if not is_bracketed(parser):
-        raise parser.error(rf"write `\{name}(a, b)`, or give a variable, as in `\{name}_{{x \in \mathbb{{R}}}}`", first)
+        raise parser.error(
+            rf"write `\{name}(a, b)`, or give a variable, as in `\{name}_{{x \in \mathbb{{R}}}}`", first
+        )
     stretch = parser.group()
     if parser.tokens[stretch[0] - 1].text == "{":
         stretch = (stretch[0] + 1, stretch[1] - 1)

@@ -29,7 +29,9 @@ class Grammar(Parser):
                 if error.sizes and self.sizes.settle(*error.sizes):
                     continue
                 if error.sizes and holds_unknown(*error.sizes):
-                    raise ReadError("the sizes here do not follow from the context: write them, as in `I_n`", error.span) from None
+                    raise ReadError(
+                        "the sizes here do not follow from the context: write them, as in `I_n`", error.span
+                    ) from None
                 if error.sizes or not self._settle_defaults():
                     raise
                 continue
@@ -39,7 +41,9 @@ class Grammar(Parser):
                 sizes = self.declared_sizes()
                 name, (span, _) = next(iter(self.sizes.open.items()))
                 if len(sizes) != 1 and not (sizes and self.choices):
-                    raise ReadError("the size of this does not follow from the context: write it, as in `I_n`", span)
+                    raise ReadError(
+                        "the size of this does not follow from the context: write it, as in `I_n`", span
+                    )
                 self.sizes.settle(build.symbol(name), sizes[self.prefer(span[0], "a size", len(sizes))])
 
     def _settle_defaults(self) -> bool:
@@ -57,7 +61,11 @@ class Grammar(Parser):
     def starts_factor(self) -> bool:
         token = self.token
         if token.kind == WORD:
-            if token.text in ("rank", "twice", "negative", "monotonically") or token.text.lower() in ("psd", "spd", "pd"):
+            if token.text in ("rank", "twice", "negative", "monotonically") or token.text.lower() in (
+                "psd",
+                "spd",
+                "pd",
+            ):
                 return token.text == "rank" and self.look(self.at - 1).kind != WORD
             return token.is_name
         return token.kind in (NAME, NUMBER, OPEN) or token.text in factors.FORMS
@@ -83,7 +91,9 @@ class Grammar(Parser):
             else:
                 terms.append(build.neg(self.term()).located(self.span(start)) if negative else self.term())
         try:
-            return arrays.sum_of(self, ellipses.filled(self, "sum", terms, first), first).located(self.span(first))
+            return arrays.sum_of(self, ellipses.filled(self, "sum", terms, first), first).located(
+                self.span(first)
+            )
         except ReadError as error:
             error.span = error.span or self.span(first)
             raise
@@ -113,14 +123,23 @@ class Grammar(Parser):
         start, right = self.at, self._product(ends)
         if not left.shape or not right.shape:
             return build.mul(left, right)
-        for side, is_whole, end in ((left, bracketed, -1), (right, self.look(start).partner == self.at - 1, 0)):
+        for side, is_whole, end in (
+            (left, bracketed, -1),
+            (right, self.look(start).partner == self.at - 1, 0),
+        ):
             parts = [part for part in side.args if part.shape] if side.op == "mul" and not is_whole else []
             other = right if end else left
-            if len(parts) > 1 and parts[end].shape == other.shape and (
-                side.shape != other.shape or self.choose(first, r"put brackets round the `\odot`")
+            if (
+                len(parts) > 1
+                and parts[end].shape == other.shape
+                and (side.shape != other.shape or self.choose(first, r"put brackets round the `\odot`"))
             ):
                 joined = build.hadamard(parts[end], other) if end else build.hadamard(other, parts[end])
-                place = max(k for k, part in enumerate(side.args) if part is parts[end]) if end else side.args.index(parts[0])
+                place = (
+                    max(k for k, part in enumerate(side.args) if part is parts[end])
+                    if end
+                    else side.args.index(parts[0])
+                )
                 return arrays.product_of([*side.args[:place], joined, *side.args[place + 1 :]])
         return build.hadamard(left, right)
 
@@ -129,7 +148,11 @@ class Grammar(Parser):
         found = [self.factor()]
         while True:
             text = self.token.text
-            joins = text in _TIMES or text == "/" or (text == r"\dots" and self.ahead().text not in ("+", "-", ",", ""))
+            joins = (
+                text in _TIMES
+                or text == "/"
+                or (text == r"\dots" and self.ahead().text not in ("+", "-", ",", ""))
+            )
             if not (joins or self.starts_factor()) or (ends and ends()):
                 return self._multiplied(found, first)
             if text == "/":
@@ -140,7 +163,9 @@ class Grammar(Parser):
                 found.append(DOTS)
             elif not joins:
                 if self.token.kind == NUMBER and self.look(self.at - 1).kind == NUMBER:
-                    raise self.error(r"two numbers in a row need a sign between them, such as `\cdot`", self.at - 1)
+                    raise self.error(
+                        r"two numbers in a row need a sign between them, such as `\cdot`", self.at - 1
+                    )
                 found.append(self.factor())
             elif self.take() and self.token.text != r"\dots":
                 found = self._times(found, text, first)
@@ -153,7 +178,11 @@ class Grammar(Parser):
         right = [self._signed_factor()]
         if DOTS in found or not build.is_vector(left := arrays.product_of(found)):
             return found + right
-        while not build.is_vector(arrays.product_of(right)) and right[0].shape[:1] != (build.ONE,) and self.starts_factor():
+        while (
+            not build.is_vector(arrays.product_of(right))
+            and right[0].shape[:1] != (build.ONE,)
+            and self.starts_factor()
+        ):
             right.append(self.factor())
         other = arrays.product_of(right)
         if not build.is_vector(other):
@@ -174,4 +203,6 @@ class Grammar(Parser):
         return arrays.product_of(below)
 
     def _multiplied(self, found: list[Node], first: int) -> Node:
-        return found[0] if len(found) == 1 else arrays.product_of(ellipses.filled(self, "product", found, first))
+        return (
+            found[0] if len(found) == 1 else arrays.product_of(ellipses.filled(self, "product", found, first))
+        )

@@ -18,11 +18,17 @@ def _parts(parser: Parser, stretch: Stretch, most: int) -> list[Node | None]:
     parts = parser.split(stretch)
     tokens = parser.tokens[slice(*stretch)]
     if len(parts) == 1 and most > 1:
-        if len(tokens) == 1 and tokens[0].kind == NUMBER and len(tokens[0].text) == 2 and tokens[0].text.isdigit():
+        if (
+            len(tokens) == 1
+            and tokens[0].kind == NUMBER
+            and len(tokens[0].text) == 2
+            and tokens[0].text.isdigit()
+        ):
             return [build.number(int(digit)) for digit in tokens[0].text]
         starts = [place for place in parser.outer(stretch) if parser.tokens[place].text != "'"]
         simple = all(
-            parser.tokens[place].kind in (NAME, NUMBER) or parser.tokens[place].text in ("(", ":", r"\cdot", "*")
+            parser.tokens[place].kind in (NAME, NUMBER)
+            or parser.tokens[place].text in ("(", ":", r"\cdot", "*")
             for place in starts
         )
         if simple and 1 < len(starts) <= most:
@@ -33,7 +39,9 @@ def _parts(parser: Parser, stretch: Stretch, most: int) -> list[Node | None]:
 def read_indices(parser: Parser, stretch: Stretch, most: int) -> list[Node]:
     indices = [index for index in _parts(parser, stretch, most) if index is not None]
     if not 0 < len(indices) <= most:
-        raise ReadError(f"expected at most {most} {'index' if most == 1 else 'indices'}", parser.span(*stretch))
+        raise ReadError(
+            f"expected at most {most} {'index' if most == 1 else 'indices'}", parser.span(*stretch)
+        )
     return indices
 
 
@@ -48,7 +56,9 @@ def check_index(parser: Parser, index: Node, size: Node | None, first: int) -> N
             raise parser.error(f"this index is past the last one, {size.value}", first)
     symbol = parser.givens.symbols.get(index.name) if index.op == "symbol" else None
     if symbol and not symbol.integer and index not in parser.bound.values():
-        raise parser.error(rf"`{index.name}` is an index here: declare it as `{index.name} \in \{{1, \dots, n\}}`", first)
+        raise parser.error(
+            rf"`{index.name}` is an index here: declare it as `{index.name} \in \{{1, \dots, n\}}`", first
+        )
 
 
 def entry(parser: Parser, array: Node, indices: list[Node], first: int) -> Node:

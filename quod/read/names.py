@@ -69,7 +69,9 @@ def lookup(parser: Parser, name: Written) -> tuple[str, Written] | None:
     token = name.token
     for primes in (True, False) if name.primes else (True,):
         for above in (True, False) if name.above else (True,):
-            rest = Written(token, name.first, 0 if primes else name.primes, name.below, None if above else name.above)
+            rest = Written(
+                token, name.first, 0 if primes else name.primes, name.below, None if above else name.above
+            )
             stem = suffix(parser, name, primes, above, below=False)
             family = _family(parser, token, stem) if name.below or sample_index(parser, rest) else None
             if name.below and (whole := parser.resolve(token, suffix(parser, name, primes, above))):
@@ -125,7 +127,9 @@ def undeclared(parser: Parser, name: Written) -> UndeclaredError:
     message = rf"`{shown}` is not declared: add a given such as `{shown} \in \mathbb{{R}}`"
     if parser.resolve(token, "_") and not name.below:
         message = f"`{shown}` names a family: give it an index"
-    return UndeclaredError(message, parser.span(name.first, None if whole else name.first + 1), key if whole else shown)
+    return UndeclaredError(
+        message, parser.span(name.first, None if whole else name.first + 1), key if whole else shown
+    )
 
 
 def listed_members(parser: Parser, name: Written) -> list[Node]:
@@ -161,7 +165,10 @@ def _body(parser: Parser, definition: Definition) -> Node:
     renamed = {
         name: node
         for name, node in parser.bound.items()
-        if node.name != name and name in symbols and symbols[name].random and symbols[name].node.shape == node.shape
+        if node.name != name
+        and name in symbols
+        and symbols[name].random
+        and symbols[name].node.shape == node.shape
     }
     for parameter in definition.parameters:
         renamed.pop(parameter.name, None)
@@ -188,10 +195,14 @@ def plain_value(parser: Parser, key: str, first: int) -> Node:
 def applied(parser: Parser, key: str, arguments: Sequence[Node], first: int) -> Node:
     """A declared function or a definition, at these arguments."""
     definition = parser.givens.definitions.get(key)
-    wanted = [p.shape for p in definition.parameters] if definition else list(parameters_of(parser, key) or ())
+    wanted = (
+        [p.shape for p in definition.parameters] if definition else list(parameters_of(parser, key) or ())
+    )
     if len(arguments) != len(wanted):
         raise parser.error(f"`{key}` takes {len(wanted)} argument{'s' * (len(wanted) != 1)}", first)
-    arguments = [build.zeros(shape) if a == build.ZERO else a for a, shape in zip(arguments, wanted, strict=True)]
+    arguments = [
+        build.zeros(shape) if a == build.ZERO else a for a, shape in zip(arguments, wanted, strict=True)
+    ]
     if [argument.shape for argument in arguments] == wanted:
         if definition is None:
             return build.call(key, arguments, parser.givens.symbols[key].node.shape)
@@ -207,7 +218,9 @@ def applied(parser: Parser, key: str, arguments: Sequence[Node], first: int) -> 
     argument, shape = next((a, shape) for a, shape in zip(arguments, wanted, strict=True) if a.shape != shape)
     if shape and not definition:
         build.relation("eq", argument, build.zeros(shape))
-    raise ShapeError(f"`{key}` takes {build.describe_shape(build.zeros(shape))}, not {build.describe_shape(argument)}")
+    raise ShapeError(
+        f"`{key}` takes {build.describe_shape(build.zeros(shape))}, not {build.describe_shape(argument)}"
+    )
 
 
 def _at_other_shapes(parser: Parser, definition: Definition, arguments: Sequence[Node]) -> Node | None:

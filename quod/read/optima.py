@@ -16,7 +16,14 @@ from quod.tree.node import ORDERS, Node, Shape
 from quod.tree.walk import conjuncts, substitute
 
 T = TypeVar("T")
-_OPS = {"min": "minimum", "max": "maximum", "inf": "minimum", "sup": "maximum", "argmin": "argmin", "argmax": "argmax"}
+_OPS = {
+    "min": "minimum",
+    "max": "maximum",
+    "inf": "minimum",
+    "sup": "maximum",
+    "argmin": "argmin",
+    "argmax": "argmax",
+}
 _INDEX_LETTERS = ("i", "j", "k", "l", "m", "n", r"\ell")
 
 
@@ -50,7 +57,11 @@ def _in_subscript(parser: Parser, name: str, stop: int) -> bool:
     for place in range(parser.at, stop):
         picks = parser.tokens[place].text == "_" or parser.texts((place, place + 3)) == ["^", "{", "("]
         owner = parser.look(place - 1)
-        if picks and (owner.kind == NAME or owner.text in (")", "]", "}")) and name in parser.texts((place + 2, parser.after(place + 1))):
+        if (
+            picks
+            and (owner.kind == NAME or owner.text in (")", "]", "}"))
+            and name in parser.texts((place + 2, parser.after(place + 1)))
+        ):
             return True
     return False
 
@@ -63,7 +74,9 @@ def _runs_over_integers(parser: Parser, below: Stretch, above: Stretch | None, f
         return False
     sides = parser.split(ranges.clauses(parser, below)[0], (*ranges.COMPARISONS, r"\in"))
     name = parser.look(sides[len(sides) > 2][0]).text
-    if _in_subscript(parser, name, parser.stop) and not (parser.knows(name) and names.plain_value(parser, name, first).shape):
+    if _in_subscript(parser, name, parser.stop) and not (
+        parser.knows(name) and names.plain_value(parser, name, first).shape
+    ):
         return True
     if len(sides) != 3:
         return False
@@ -71,11 +84,15 @@ def _runs_over_integers(parser: Parser, below: Stretch, above: Stretch | None, f
     if name in symbols:
         return symbols[name].integer
     if any(text in symbols and symbols[text].integer for text in parser.texts(sides[2])):
-        return name in _INDEX_LETTERS or bool(parser.choose(first, r"write `\in [a, b]` or `\in \{a, \dots, b\}`"))
+        return name in _INDEX_LETTERS or bool(
+            parser.choose(first, r"write `\in [a, b]` or `\in \{a, \dots, b\}`")
+        )
     return name in _INDEX_LETTERS
 
 
-def _objective(parser: Parser, op: str, variables: dict[str, Node], whole_side: bool) -> tuple[Node, list[Node]]:
+def _objective(
+    parser: Parser, op: str, variables: dict[str, Node], whole_side: bool
+) -> tuple[Node, list[Node]]:
     """The body, and the terms after it that it leaves outside."""
     terms = [binders.reach(parser, variables)]
     if not whole_side:
@@ -97,7 +114,9 @@ def _variables(parser: Parser, below: Stretch) -> tuple[dict[str, sets.Set | Non
     for clause in ranges.clauses(parser, below):
         sign = parser.find((*ranges.COMPARISONS, r"\in"), clause)
         if sign is None or parser.tokens[sign].text == r"\in":
-            domain = None if sign is None else parser.within((sign + 1, clause[1]), lambda: sets.read_set(parser))
+            domain = (
+                None if sign is None else parser.within((sign + 1, clause[1]), lambda: sets.read_set(parser))
+            )
             for part in parser.split((clause[0], clause[1] if sign is None else sign)):
                 found[parser.within(part, lambda: binders.bound_name(parser))] = domain
             continue
@@ -106,7 +125,9 @@ def _variables(parser: Parser, below: Stretch) -> tuple[dict[str, sets.Set | Non
             sides = parser.split(clause, ranges.COMPARISONS)
             side = sides[len(sides) > 2]
             scripts = {place + 2 for place in range(*side) if parser.tokens[place].text in ("^", "_")}
-            tokens = [parser.tokens[p] for p in range(*side) if parser.tokens[p].kind == NAME and p not in scripts]
+            tokens = [
+                parser.tokens[p] for p in range(*side) if parser.tokens[p].kind == NAME and p not in scripts
+            ]
             new = [token for token in tokens if parser.is_new(token)] or tokens
             if len({token.text for token in new}) != 1:
                 raise ReadError(r"name the variable first, as in `w : \|w\| = 1`", parser.span(*clause))
@@ -120,7 +141,9 @@ def _declared_domain(parser: Parser, name: str, variable: Node, first: int) -> l
     if symbol is None or symbol.random or name in parser.bound:
         return []
     facts = [fact for fact in parser.givens.facts if name in fact.free]
-    simple = all(fact.op in ORDERS | {"or", "property"} and len(fact.free - symbol.node.free) == 0 for fact in facts)
+    simple = all(
+        fact.op in ORDERS | {"or", "property"} and len(fact.free - symbol.node.free) == 0 for fact in facts
+    )
     if not simple and parser.choose(first, rf"give its domain, as in `{name} \in \mathbb{{R}}`"):
         return []
     whole = [Node("integer", (variable,))] if symbol.integer and not variable.shape else []
@@ -155,7 +178,9 @@ def _over_reals(parser: Parser, op: str, below: Stretch, whole_side: bool, first
             body = build.optimum(op, variable, build.logic("and", *parts), body)
         return build.add(body, *outside)
 
-    return first_that_fits(parser, product(*(_shapes_of(parser, n, d, first) for n, d in domains.items())), read)
+    return first_that_fits(
+        parser, product(*(_shapes_of(parser, n, d, first) for n, d in domains.items())), read
+    )
 
 
 def _over_integers(parser: Parser, op: str, header: ranges.Header, whole_side: bool, first: int) -> Node:
@@ -165,14 +190,22 @@ def _over_integers(parser: Parser, op: str, header: ranges.Header, whole_side: b
         body, outside[:] = _objective(parser, op, header.variables, whole_side)
         return body
 
-    ranged = ranges.over(parser, "min_over" if "min" in op else "max_over", header, ranges.with_body(parser, header, objective), first)
+    ranged = ranges.over(
+        parser,
+        "min_over" if "min" in op else "max_over",
+        header,
+        ranges.with_body(parser, header, objective),
+        first,
+    )
     if not op.startswith("arg"):
         return build.add(ranged, *outside)
     if len(header.indices) > 1:
         raise parser.error("this optimum takes one variable", first)
     index, low, high, body = ranged.args
     condition, body = body.args if body.op == "only" else (TRUE, body)
-    domain = build.logic("and", *conjuncts(sets.integers(low, high).contains(parser, index)), *conjuncts(condition))
+    domain = build.logic(
+        "and", *conjuncts(sets.integers(low, high).contains(parser, index)), *conjuncts(condition)
+    )
     return build.optimum(op, index, domain, body)
 
 
@@ -185,11 +218,14 @@ def optimum(parser: Parser) -> Node:
         raise parser.error(r"an optimum needs its variable, as in `\arg\min_{w \in \mathbb{R}^d}`", first)
     whole_side = first == parser.side_start
     if _runs_over_integers(parser, below, above, first):
-        found = _over_integers(parser, _OPS[word], ranges.read_header(parser, below, above), whole_side, first)
+        found = _over_integers(
+            parser, _OPS[word], ranges.read_header(parser, below, above), whole_side, first
+        )
     else:
         found = _over_reals(parser, _OPS[word], below, whole_side, first)
     if word in ("sup", "inf") and parser.choices is None:
         raise AmbiguityError(
-            rf"quod reads optima that are attained: write `\{_OPS[word][:3]}` for `\{word}`", parser.span(first, first + 1)
+            rf"quod reads optima that are attained: write `\{_OPS[word][:3]}` for `\{word}`",
+            parser.span(first, first + 1),
         )
     return found

@@ -47,7 +47,12 @@ class Work:
 
 class Parser(ABC):
     def __init__(
-        self, text: str, tokens: list[Token], givens: Givens, choices: Choices | None = None, work: Work | None = None
+        self,
+        text: str,
+        tokens: list[Token],
+        givens: Givens,
+        choices: Choices | None = None,
+        work: Work | None = None,
     ) -> None:
         self.text = text
         self.tokens = tokens
@@ -180,7 +185,9 @@ class Parser(ABC):
             if work.depth > MAX_NESTING:
                 raise LimitError(f"a formula may nest at most {MAX_NESTING} levels deep", self.span(self.at))
             if work.factors > MAX_FACTORS_READ:
-                raise LimitError(f"reading a formula may take at most {MAX_FACTORS_READ:,} steps: state its sizes")
+                raise LimitError(
+                    f"reading a formula may take at most {MAX_FACTORS_READ:,} steps: state its sizes"
+                )
             return read()
         finally:
             work.depth -= 1

@@ -16,7 +16,19 @@ RELATIONS = ranges.COMPARISONS | {
 }  # fmt: skip
 _STATEMENT_SIGNS = {*RELATIONS, r"\in", r"\notin", r"\implies", r"\iff", "and", "or", "not", r"\cap", r"\cup"}
 _QUANTIFIERS = ("for", r"\forall")
-_FILLERS = ("is", "are", "an", "has", "have", "matrix", "matrices", "function", "functions", "mutually", "jointly")
+_FILLERS = (
+    "is",
+    "are",
+    "an",
+    "has",
+    "have",
+    "matrix",
+    "matrices",
+    "function",
+    "functions",
+    "mutually",
+    "jointly",
+)
 _SYNONYMS = {
     "psd": "positive semidefinite", "pd": "positive definite", "spd": "positive definite",
     "nonsingular": "invertible", "strictly increasing": "increasing", "strictly decreasing": "decreasing",
@@ -40,7 +52,11 @@ PHRASES = sorted(
 
 def holds_statement(parser: Parser, stretch: Stretch) -> bool:
     start, stop = stretch
-    while start < stop and parser.tokens[start].text in ("(", r"\{") and parser.tokens[start].partner == stop - 1:
+    while (
+        start < stop
+        and parser.tokens[start].text in ("(", r"\{")
+        and parser.tokens[start].partner == stop - 1
+    ):
         start, stop = start + 1, stop - 1
     return parser.find(_STATEMENT_SIGNS, (start, stop)) is not None
 
@@ -86,7 +102,9 @@ def matrix_property(parser: Parser, name: str, matrix: Node, first: int) -> Node
         rows, columns = build.dimensions(matrix)
         if rows == columns:
             return build.has_property("invertible", matrix)
-        return build.logic("or", *(build.has_property(f"full {side} rank", matrix) for side in ("column", "row")))
+        return build.logic(
+            "or", *(build.has_property(f"full {side} rank", matrix) for side in ("column", "row"))
+        )
     if name not in PROPERTIES:
         raise parser.error(f"`{name}` does not describe a matrix", first)
     return build.has_property(name, matrix)
@@ -114,10 +132,21 @@ def _rounded(parser: Parser, exact: Node, rounded: Node, start: int, first: int)
         if len(texts) == 1:
             return build.approx(exact, value, places)
         sign = -1 if parser.tokens[start].text == "-" else 1
-        digits = sign * parser.value((parser.tokens.index(tokens[0], start),) * 1 + (parser.tokens.index(tokens[0], start) + 1,)).value
+        digits = (
+            sign
+            * parser.value(
+                (parser.tokens.index(tokens[0], start),) * 1 + (parser.tokens.index(tokens[0], start) + 1,)
+            ).value
+        )
         if texts[1:] == [r"\%"]:
             return build.approx(exact, build.number(digits / 100), places + 2)
-        if texts[1] in (r"\times", r"\cdot") and texts[2:5] == ["10", "^", "{"] and len(texts) == 7 and texts[5].isdigit() and len(texts[5]) < 4:
+        if (
+            texts[1] in (r"\times", r"\cdot")
+            and texts[2:5] == ["10", "^", "{"]
+            and len(texts) == 7
+            and texts[5].isdigit()
+            and len(texts[5]) < 4
+        ):
             shift = int(texts[5]) * (-1 if parser.look(parser.at - 3).text == "-" else 1)
             return build.approx(exact, build.number(digits * build.number(10).value ** shift), places - shift)
     raise parser.error(r"after `\approx` quod reads a rounded number, such as `0.863`", first)
@@ -149,7 +178,11 @@ def _atom(parser: Parser) -> Node:
     first, token = parser.at, parser.token
     if parser.accept("not"):
         return build.logic("not", all_of([parser.deeper(lambda: _atom(parser))]))
-    if token.text in ("(", "[", r"\{", "{") and token.partner > 0 and holds_statement(parser, (first + 1, token.partner)):
+    if (
+        token.text in ("(", "[", r"\{", "{")
+        and token.partner > 0
+        and holds_statement(parser, (first + 1, token.partner))
+    ):
         following = parser.look(token.partner + 1)
         if token.text != "[" or following.text in ("", "and", "or", r"\implies", r"\iff"):
             return parser.within(parser.group(), parser.proposition)
@@ -165,7 +198,9 @@ def _atom(parser: Parser) -> Node:
         return all_of(build.logic("not", part) if negated else part for part in inside)
     if parser.token.kind == WORD and (names := phrases(parser)):
         start = parser.at
-        return all_of((parser.seek(start), _described(parser, subject, names, first))[1] for subject in subjects)
+        return all_of(
+            (parser.seek(start), _described(parser, subject, names, first))[1] for subject in subjects
+        )
     raise parser.unexpected(r"a relation such as `=` or `\le`")
 
 
@@ -181,7 +216,12 @@ def _joined(parser: Parser, op: str, signs: tuple[str, ...], read: Callable[[], 
 
 
 def _alternatives(parser: Parser) -> Node:
-    return _joined(parser, "or", ("or", r"\cup"), lambda: _joined(parser, "and", ("and", ",", r"\cap"), lambda: _atom(parser)))
+    return _joined(
+        parser,
+        "or",
+        ("or", r"\cup"),
+        lambda: _joined(parser, "and", ("and", ",", r"\cap"), lambda: _atom(parser)),
+    )
 
 
 def _arrow(parser: Parser) -> str:
@@ -189,7 +229,9 @@ def _arrow(parser: Parser) -> str:
         return "iff"
     if parser.accept(r"\impliedby") or parser.accept("if") or parser.accept("when"):
         return "if"
-    return "implies" if parser.accept(r"\implies") or parser.accept("implies") or parser.accept("then") else ""
+    return (
+        "implies" if parser.accept(r"\implies") or parser.accept("implies") or parser.accept("then") else ""
+    )
 
 
 def _implications(parser: Parser) -> Node:
@@ -200,7 +242,9 @@ def _implications(parser: Parser) -> Node:
         raise parser.unexpected("`then`")
     while arrow := _arrow(parser):
         left, right = all_of([left]), all_of([_alternatives(parser)])
-        steps.append(build.logic("implies", right, left) if arrow == "if" else build.logic(arrow, left, right))
+        steps.append(
+            build.logic("implies", right, left) if arrow == "if" else build.logic(arrow, left, right)
+        )
         left = right
     return build.logic("and", *steps) if steps else left
 
@@ -224,9 +268,17 @@ def quantifier(parser: Parser) -> tuple[Stretch, Stretch] | None:
 
 def _condition_on_declared(parser: Parser, stretch: Stretch) -> Node | None:
     """ "For all x > 0" of a declared real `x` only narrows a claim."""
-    tokens = [token for token in parser.tokens[slice(*stretch)] if token.kind == "name" and "mathbb" not in token.text]
+    tokens = [
+        token
+        for token in parser.tokens[slice(*stretch)]
+        if token.kind == "name" and "mathbb" not in token.text
+    ]
     symbols = [parser.givens.symbols.get(parser.resolve(token) or "") for token in tokens]
-    if not symbols or not all(symbols) or (symbols[0] and symbols[0].integer and parser.find((r"\dots",), stretch)):
+    if (
+        not symbols
+        or not all(symbols)
+        or (symbols[0] and symbols[0].integer and parser.find((r"\dots",), stretch))
+    ):
         return None
     if parser.find(_STATEMENT_SIGNS, stretch) is None:
         return build.TRUE
@@ -242,7 +294,9 @@ def proposition(parser: Parser, is_claim: bool = False) -> Node:
     parser.seek(parser.stop)
     if is_claim and (condition := _condition_on_declared(parser, parts[1])):
         statement = parser.within(parts[0], lambda: _implications(parser))
-        return statement if condition == build.TRUE else build.logic("implies", condition, all_of([statement]))
+        return (
+            statement if condition == build.TRUE else build.logic("implies", condition, all_of([statement]))
+        )
     header = ranges.read_header(parser, parts[1])
     body = ranges.with_body(parser, header, lambda: parser.within(parts[0], parser.proposition))
     return ranges.over(parser, "forall", header, body, first)

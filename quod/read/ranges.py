@@ -75,7 +75,13 @@ def clauses(parser: Parser, stretch: Stretch) -> list[Stretch]:
 def _shifted(end: Node, step: int) -> Node:
     if end == build.INFINITY:
         return end
-    return build.number(end.value + step) if end.op == "number" else build.add(end, 1) if step > 0 else build.sub(end, 1)
+    return (
+        build.number(end.value + step)
+        if end.op == "number"
+        else build.add(end, 1)
+        if step > 0
+        else build.sub(end, 1)
+    )
 
 
 def _add(parser: Parser, header: Header, names: list[str]) -> list[Index]:
@@ -101,9 +107,13 @@ def _clause(parser: Parser, header: Header, stretch: Stretch) -> None:
             for index in _add(parser, header, names):
                 index.low = low
             return
-        values = parser.within(rest, lambda: sets.read_set(parser)) if text != "=" else sets.listed(parser, rest)
+        values = (
+            parser.within(rest, lambda: sets.read_set(parser)) if text != "=" else sets.listed(parser, rest)
+        )
         if not values.ends and not values.members:
-            raise ReadError(r"an index runs over whole numbers, as in `\{1, \dots, n\}`", parser.span(*stretch))
+            raise ReadError(
+                r"an index runs over whole numbers, as in `\{1, \dots, n\}`", parser.span(*stretch)
+            )
         for index in _add(parser, header, names):
             index.low, index.high = values.ends or (None, None)
             index.values = None if values.ends else values
@@ -118,7 +128,9 @@ def _chain(parser: Parser, header: Header, stretch: Stretch) -> bool:
     ops = [COMPARISONS[parser.tokens[stop].text] for _, stop in sides[:-1]]
     if len(sides) > 2:
         listed = [_names(parser, side) for side in sides[1:-1]]
-        if not all(listed) or (header.indices and all(n in header.variables for ns in listed for n in ns or ())):
+        if not all(listed) or (
+            header.indices and all(n in header.variables for ns in listed for n in ns or ())
+        ):
             return False
         if set(ops) <= {"gt", "ge"}:
             sides, listed, ops = sides[::-1], listed[::-1], [{"gt": "lt", "ge": "le"}[op] for op in ops[::-1]]
@@ -145,7 +157,9 @@ def _chain(parser: Parser, header: Header, stretch: Stretch) -> bool:
         left, right = parser.value(sides[0]), parser.value(sides[1])
     op, index = ops[0], indices[0]
     if len(indices) == 1 and op != "ne":
-        op, other = (op, right) if left == index.node else ({"l": "g", "g": "l"}.get(op[0], "e") + op[1], left)
+        op, other = (
+            (op, right) if left == index.node else ({"l": "g", "g": "l"}.get(op[0], "e") + op[1], left)
+        )
         if other.op == "number" and op in ("ge", "gt"):
             index.low, index.high = _shifted(other, 1) if op == "gt" else other, None
             header.compared.append(build.INFINITY)
@@ -173,7 +187,11 @@ def declared_range(parser: Parser, index: Node) -> tuple[Node, Node] | None:
     if index in parser.bound.values():
         return parser.ranges.get(index.name)
     symbol = parser.givens.symbols.get(index.name)
-    ends = {fact.op: fact.args[1] for fact in parser.givens.facts if fact.op in ("ge", "le") and fact.args[0] == index}
+    ends = {
+        fact.op: fact.args[1]
+        for fact in parser.givens.facts
+        if fact.op in ("ge", "le") and fact.args[0] == index
+    }
     return (ends["ge"], ends["le"]) if symbol and symbol.integer and len(ends) == 2 else None
 
 
@@ -192,7 +210,9 @@ def _ends(parser: Parser, header: Header, index: Index, body: Node, first: int) 
         return index.low, build.INFINITY
     if shared:
         return index.low or shared[0][0], shared[0][1]
-    raise parser.error(rf"nothing shows the range of `{index.name}`: write it, as in `{index.name} = 1, \dots, n`", first)
+    raise parser.error(
+        rf"nothing shows the range of `{index.name}`: write it, as in `{index.name} = 1, \dots, n`", first
+    )
 
 
 def with_body(parser: Parser, header: Header, read: Callable[[], Node]) -> Node:

@@ -91,7 +91,9 @@ def _read_all(texts: tuple[str, ...], givens: Givens) -> Givens:
         failures: list[tuple[str, UndeclaredError]] = []
         for place, text in enumerate(waiting):
             try:
-                givens = _given(text, givens, declares_bounded or not _declared_later(text, waiting[place + 1 :]))
+                givens = _given(
+                    text, givens, declares_bounded or not _declared_later(text, waiting[place + 1 :])
+                )
             except UndeclaredError as error:
                 failures.append((text, error))
         if len(failures) == len(waiting):
@@ -107,7 +109,9 @@ def _declared_later(text: str, later: list[str]) -> bool:
     own = {token.text for token in _tokens(text) if token.is_name} if text.strip() else set()
     for other in later:
         texts = [token.text for token in tokenize(other)] if len(other) < 200 and own else []
-        verb = next((k for k, word in enumerate(texts) if word in (r"\in", "random", r"\sim", r"\iid", ":=")), 0)
+        verb = next(
+            (k for k, word in enumerate(texts) if word in (r"\in", "random", r"\sim", r"\iid", ":=")), 0
+        )
         if own.intersection(texts[:verb]):
             return True
     return False

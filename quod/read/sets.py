@@ -11,7 +11,9 @@ from quod.tree.node import Node, Shape
 from quod.tree.walk import conjuncts, unfold
 
 _NUMBER_SETS = {
-    spelling.replace("X", letter): letter for letter in "RNZS" for spelling in (r"\mathbb{X}", r"\mathbf{X}", "X")
+    spelling.replace("X", letter): letter
+    for letter in "RNZS"
+    for spelling in (r"\mathbb{X}", r"\mathbf{X}", "X")
 }
 _SIGNS = {
     ("_", "+"): "ge", ("^", "+"): "gt", ("_", "++"): "gt", ("_", ">0"): "gt", ("_", r"\ge0"): "ge",
@@ -44,7 +46,9 @@ class Set:
 
 
 def _between(low: Node, high: Node, above: str = "ge", below: str = "le") -> Callable[[Node], Node]:
-    bounds = [(op, end) for op, end in ((above, low), (below, high)) if end not in (INFINITY, build.neg(INFINITY))]
+    bounds = [
+        (op, end) for op, end in ((above, low), (below, high)) if end not in (INFINITY, build.neg(INFINITY))
+    ]
     return lambda x: build.logic("and", *(build.relation(op, x, end) for op, end in bounds))
 
 
@@ -92,7 +96,11 @@ def _interval(parser: Parser) -> Set:
         return integers(ONE, ends[0])
     if len(ends) != 2 or closer not in (")", "]"):
         raise parser.error("an interval has two ends, as in `(0, 1]`", first)
-    return Set(entries=_between(ends[0], ends[1], "gt" if opener.text == "(" else "ge", "lt" if closer == ")" else "le"))
+    return Set(
+        entries=_between(
+            ends[0], ends[1], "gt" if opener.text == "(" else "ge", "lt" if closer == ")" else "le"
+        )
+    )
 
 
 def size_stretches(parser: Parser, stretch: Stretch) -> list[Stretch]:
@@ -139,7 +147,9 @@ def read_set(parser: Parser) -> Set:
     sizes = [unfold(parser.value(part)) for part in size_stretches(parser, above)] if above else []
     if letter == "S":
         if len(sizes) != 1 or (not op and sizes[0].op == "add"):
-            raise parser.error(r"`\mathbb{S}^n` is the symmetric matrices: for a sphere, give the norm", first)
+            raise parser.error(
+                r"`\mathbb{S}^n` is the symmetric matrices: for a sphere, give the norm", first
+            )
         sizes *= 2
     if len(sizes) > 2 or any(size.shape for size in sizes):
         raise parser.error("an array has one size or two, each a number", first)

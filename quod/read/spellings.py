@@ -31,11 +31,21 @@ ALPHABETS = _aliases({
 })  # fmt: skip
 UPRIGHT = _words(r"\mathrm \mathsf \mathit \mathtt \operatorname \mathop \mathnormal")
 TEXT = _words(r"\text \textrm \textit \textsf \texttt \textup \textnormal \textsc \textbf \mbox \hbox \emph")
-SWITCHES = {r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\cal": r"\mathcal", r"\sf": r"\mathsf", r"\it": r"\mathit"}
+SWITCHES = {
+    r"\bf": r"\mathbf",
+    r"\rm": r"\mathrm",
+    r"\cal": r"\mathcal",
+    r"\sf": r"\mathsf",
+    r"\it": r"\mathit",
+}
 TRANSPARENT = _words(r"\mathrel \mathbin \mathord \ensuremath \substack \smash \mathclap")
 GROUPING = _words(r"\boxed")
 
-SPACES = _words(r"\, \; \: \> ~ \quad \qquad \enspace \thinspace \medspace \thickspace") | {"\\ ", "\\\n", "\\\t"}
+SPACES = _words(r"\, \; \: \> ~ \quad \qquad \enspace \thinspace \medspace \thickspace") | {
+    "\\ ",
+    "\\\n",
+    "\\\t",
+}
 IGNORED = _words(
     r"\! $ \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \middle \allowbreak"
     r" \big \Big \bigg \Bigg \bigm \Bigm \biggm \Biggm \mathstrut \strut \/"

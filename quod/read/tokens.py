@@ -15,8 +15,12 @@ _LEXEME = re.compile(
     re.DOTALL,
 )
 _RAW_ARGUMENT = re.compile(r"\*?\s*\{([^{}]*)\}")
-_ONE_WORD = re.compile(r"\*?\s*\{((?:[a-zA-Z][a-zA-Z0-9]+|\s|\\[,;! ]|[-.](?=[a-zA-Z.}])|[a-zA-Z](?=\.))++)\}")
-_TEXT_PIECE = re.compile(r"\$([^$]*)\$|([a-zA-Z][a-zA-Z0-9]*(?:[-.][a-zA-Z]+)*)\.?|([0-9]+(?:\.[0-9]+)?)|\\[,; ]|([^\s~])")
+_ONE_WORD = re.compile(
+    r"\*?\s*\{((?:[a-zA-Z][a-zA-Z0-9]+|\s|\\[,;! ]|[-.](?=[a-zA-Z.}])|[a-zA-Z](?=\.))++)\}"
+)
+_TEXT_PIECE = re.compile(
+    r"\$([^$]*)\$|([a-zA-Z][a-zA-Z0-9]*(?:[-.][a-zA-Z]+)*)\.?|([0-9]+(?:\.[0-9]+)?)|\\[,; ]|([^\s~])"
+)
 _ROW_GAP = re.compile(r"\[[0-9.]+ ?[a-z]{2}\]")
 _OVERSET = (r"\overset", r"\stackrel")
 _BOLD_DIGITS = ("0", "1")
@@ -116,7 +120,11 @@ class _Lexer:
         if self.skip():
             self.emit(CLOSE, "}", self.at - 1)
             # Braces round one name are invisible: `{\bf x}_i` and `{\sigma}(z)` read as without them.
-            if len(self.out) == opening + 3 and self.out[-2].kind in (NAME, WORD) and not self.out[opening].bold:
+            if (
+                len(self.out) == opening + 3
+                and self.out[-2].kind in (NAME, WORD)
+                and not self.out[opening].bold
+            ):
                 self.out[opening:] = [self.out[-2]]
 
     def arguments(self, count: int) -> None:
@@ -237,7 +245,9 @@ class _Lexer:
         if not tokens:
             return
         first = tokens[0]
-        only_subscript = len(tokens) > 1 and tokens[1].text == "_" and pair(tokens[2:])[0].partner == len(tokens) - 3
+        only_subscript = (
+            len(tokens) > 1 and tokens[1].text == "_" and pair(tokens[2:])[0].partner == len(tokens) - 3
+        )
         if first.kind == NAME and (len(tokens) == 1 or only_subscript):
             first.text, first.twin = f"{accent}{{{first.text}}}", first.twin and f"{accent}{{{first.twin}}}"
             return
