@@ -1,6 +1,6 @@
 """Induction on a whole number that ends a sum or a product, or stands in an exponent or a factorial."""
 
-from quod.prove.calculus.regularity import defined
+from quod.prove.defined import is_defined
 from quod.prove.calculus.sums import is_formula
 from quod.prove.calculus.switches import replaced
 from quod.prove.calculus.terms import evident, is_call, natural
@@ -51,7 +51,7 @@ def _on(n: Node, goal: Node, scope: Scope) -> bool:
     inside, m = scope.index(least, sub(n, 1))
     base, current = replaced(goal, {n: least}), replaced(goal, {n: m})
     following = _advanced(current, m, inside)
-    if not (defined(base, scope) and defined(current, inside) and defined(following, inside)):
+    if not (is_defined(base, scope) and is_defined(current, inside) and is_defined(following, inside)):
         return False
     if not scope.holds(base):
         return False

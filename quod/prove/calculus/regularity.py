@@ -64,3 +64,15 @@ def _smooth_at_root(node: Node, x: Node, scope: Scope) -> bool:
                 not varies or scope.holds(function.smooth(node.args[0]))
             )
     return not varies or node == x or node.op in _EVERYWHERE
+
+
+def continuous(node: Node, x: Node, scope: Scope) -> bool:
+    """Whether the formula is continuous in `x` throughout the scope. A declared function is taken to be."""
+    if x.name not in node.free or node == x:
+        return True
+    varying = [x.name in arg.free for arg in node.args]
+    if not all(continuous(arg, x, scope) for arg in node.args):
+        return False
+    if node.op in ("call", "derivative", "at"):
+        return True
+    return node.op in CONTINUOUS_OPERATORS and continuous_at(node, varying, scope)

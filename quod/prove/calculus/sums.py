@@ -2,7 +2,7 @@
 
 from quod.prove.calculus.limits import one_sided
 from quod.prove.calculus.proposals import proposed_antidifference
-from quod.prove.calculus.regularity import defined
+from quod.prove.defined import is_defined
 from quod.prove.calculus.sum_table import standard_sum
 from quod.prove.calculus.switches import COMPARISONS, innermost_switch, resolve, tested_by
 from quod.prove.calculus.terms import (
@@ -84,7 +84,7 @@ def _piecewise(body: Node, switch: Node, k: Node, low: Node, high: Node, scope: 
 
 def _telescoped(body: Node, k: Node, low: Node, scope: Scope, inside: Scope) -> Node | None:
     primitive = proposed_antidifference(body, k, inside)
-    if primitive is None or not defined(primitive, inside):
+    if primitive is None or not is_defined(primitive, inside):
         return None
     if not inside.holds(relation("eq", sub(substitute(primitive, {k.name: add(k, 1)}), primitive), body)):
         return None

@@ -2,7 +2,7 @@
 
 from quod.prove.calculus.terms import summands
 from quod.prove.probability.conditional import expect_given
-from quod.prove.probability.existence import MayNotExist
+from quod.prove.probability.existence import MayNotExist, moderate
 from quod.prove.probability.linearity import entrywise
 from quod.prove.probability.medians import median
 from quod.prove.probability.products import expect
@@ -14,7 +14,26 @@ from quod.tree.walk import subtrees
 
 
 def moment_value(node: Node, scope: Scope) -> Node | None:
-    """Raises `MayNotExist`. None for an expectation that is in its canonical form."""
+    """None for an expectation that is in its canonical form, or may not exist."""
+    try:
+        return _value(node, scope)
+    except MayNotExist:
+        return None
+
+
+def is_finite(node: Node, scope: Scope) -> bool:
+    if node.op == "median":
+        return _value(node, scope) is not None
+    if all(part.is_proposition or moderate(part, scope) for part in node.args[: 1 + (node.op == "covariance")]):
+        return True
+    try:
+        _value(node, scope)
+    except MayNotExist:
+        return False
+    return True
+
+
+def _value(node: Node, scope: Scope) -> Node | None:
     if node.op == "median":
         quantity = scope.simplify(node.args[0])
         return median(quantity, scope) if scope.is_random(quantity) else quantity

@@ -7,7 +7,7 @@ from quod.prove.calculus.switches import replaced
 from quod.prove.calculus.terms import as_power, evident, factors, summands
 from quod.prove.scope import Scope
 from quod.tree.build import add, divide, mul, neg, sub, transpose, zeros
-from quod.tree.node import BOUND_FROM, MOMENTS, Node
+from quod.tree.node import BOUND_FROM, DERIVATIVES, MOMENTS, Node
 from quod.tree.walk import subtrees
 
 
@@ -63,15 +63,20 @@ def _solve(equations: tuple[Node, ...], scope: Scope) -> dict[Node, Node]:
                 solved = {other: replaced(known, {unknown: value}) for other, known in solved.items()}
                 solved[unknown] = value
                 break
-    return {_as_asked(unknown, scope): value for unknown, value in solved.items()}
-
-
-def _as_asked(unknown: Node, scope: Scope) -> Node:
-    return unknown
+    return solved
 
 
 def _rank(moment: Node) -> tuple[int, str]:
     return len(moment.key), moment.key
+
+
+def moments_in(node: Node) -> Iterator[Node]:
+    """The outermost moments that stand under no binder."""
+    if node.op in MOMENTS:
+        yield node
+    elif node.op not in BOUND_FROM and node.op not in DERIVATIVES:
+        for arg in node.args:
+            yield from moments_in(arg)
 
 
 def _unknowns(node: Node) -> Iterator[Node]:

@@ -1,0 +1,119 @@
+"""Inequalities between moments: from one that holds for every outcome, or from the standard inequalities."""
+
+from quod.prove.calculus.switches import replaced
+from quod.prove.calculus.terms import factors, partition
+from quod.prove.probability.inequalities import standard_inequalities
+from quod.prove.probability.stated import moments_in
+from quod.prove.probability.tails import tail_bounds
+from quod.prove.scope import Scope, is_infinite
+from quod.tree.build import ZERO, expectation, indicator, mul, relation, sub, transpose, zeros
+from quod.tree.node import MOMENTS, ORDERS, Node
+from quod.tree.walk import subtrees
+
+_MOST_MOMENTS = 12
+
+
+def bounded(goal: Node, scope: Scope) -> bool:
+    if goal.op == "property":
+        return goal.name == "positive semidefinite" and _pointwise(goal, scope)
+    if goal.args[0].shape:
+        return _pointwise(goal, scope)
+    if goal.op in ORDERS and _by_tails(goal, scope):
+        return True
+    simplified = goal.with_args(scope.simplify(sub(*goal.args)), ZERO)
+    return _pointwise(goal, scope) or _by_inequalities(goal, simplified, scope) or _pointwise(simplified, scope)
+
+
+def _pointwise(goal: Node, scope: Scope) -> bool:
+    """Expectation keeps order. Each side is written as one expectation, under one condition."""
+    first = next((part for part in subtrees(goal) if part.op in MOMENTS), None)
+    if first is None or first.op == "median":
+        return False
+    given = _condition(first)
+    sides = [_integrand(side, given, scope) for side in goal.args]
+    lifted = goal.with_args(*filter(None, sides))
+    if None in sides or lifted == goal:
+        return False
+    scope.cite("monotonicity of expectation")
+    return scope.assuming(*(event for event in given if event.is_proposition)).holds(lifted)
+
+
+def _condition(moment: Node) -> tuple[Node, ...]:
+    return moment.args[2 if moment.op == "covariance" else 1 :]
+
+
+def _integrand(node: Node, given: tuple[Node, ...], scope: Scope) -> Node | None:
+    """A random quantity whose expectation, under the condition, is the node."""
+    args = node.args
+    if node.op in MOMENTS and node.op != "median" and _condition(node) == given:
+        if node.op in ("expectation", "probability"):
+            return args[0] if node.op == "expectation" else indicator(args[0])
+        first, second = (sub(a, expectation(a, *given)) for a in (args[0], args[node.op == "covariance"]))
+        return mul(first, transpose(second) if second.shape else second)
+    if node.op in ("add", "neg", "transpose", "trace"):
+        linear = range(len(args))
+    elif node.op in ("divide", "entry"):
+        linear = range(1)
+    elif node.op == "sum" and not any(map(is_infinite, args[1:3])):
+        linear = range(3, 4)
+    elif node.op == "mul":
+        place = next((k for k, arg in enumerate(args) if _integrand(arg, given, scope) not in (arg, None)), 0)
+        linear = range(place, place + 1)
+    else:
+        return None if scope.is_random(node) else node
+    parts = [
+        _integrand(arg, given, scope) if k in linear else None if scope.is_random(arg) else arg
+        for k, arg in enumerate(args)
+    ]
+    return None if None in parts else node.with_args(*filter(None, parts))
+
+
+def _by_tails(goal: Node, scope: Scope) -> bool:
+    chances = [part for part in dict.fromkeys(moments_in(goal)) if part.op == "probability" and len(part.args) == 1]
+    if len(chances) != 1:
+        return False
+    inner, p = scope.fresh()
+    inner = inner.assuming(relation("ge", p, 0), relation("le", p, 1))
+    abstract = replaced(goal, {chances[0]: p})
+    for rule, bound in tail_bounds(chances[0].args[0], p, goal, scope):
+        if inner.assuming(bound).holds(abstract):
+            scope.cite(rule)
+            return True
+    return False
+
+
+def _by_inequalities(goal: Node, simplified: Node, scope: Scope) -> bool:
+    """The moments become plain numbers, of which the givens and the standard inequalities hold."""
+    stated = [fact for fact in scope.facts if any(moments_in(fact)) and fact.op in ORDERS | {"eq", "ne"}]
+    facts = [_normal(fact, scope) for fact in stated if fact.op != "eq"]
+    moments = dict.fromkeys(moment for part in (simplified, *facts) for moment in moments_in(part))
+    if len(moments) > _MOST_MOMENTS or not any(moments_in(goal)):
+        return False
+    rules = {}
+    for rule, lemma in standard_inequalities([goal, *stated, *moments], scope):
+        normal = _normal(lemma, scope)
+        if normal.args[0].op != "number" and moments.keys() >= set(moments_in(normal)):
+            rules[normal] = rule
+    if not rules and not facts:
+        return False
+    inner, names = scope, {}
+    for moment in moments:
+        inner, names[moment] = inner.fresh(moment, random=scope.is_random(moment))
+
+    def follows(lemmas: list[Node]) -> bool:
+        known = (replaced(fact, names) for fact in facts + lemmas)
+        return inner.assuming(*known).holds(replaced(simplified, names))
+
+    if not follows(list(rules)):
+        return False
+    needed = list(rules)
+    for rule in reversed(dict.fromkeys(rules.values())):
+        fewer = [lemma for lemma in needed if rules[lemma] != rule]
+        needed = fewer if follows(fewer) else needed
+    for lemma in needed:
+        scope.cite(rules[lemma])
+    return True
+
+
+def _normal(fact: Node, scope: Scope) -> Node:
+    return fact.with_args(scope.simplify(sub(*fact.args)), ZERO)

@@ -1,0 +1,95 @@
+"""Instances of the standard inequalities between moments, for the random quantities of a claim."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from quod.prove.calculus.switches import replaced
+from quod.prove.calculus.terms import as_power, factors, partition
+from quod.prove.defined import is_defined
+from quod.prove.probability.existence import moderate
+from quod.prove.probability.ranges import bounds_of, in_range_of, interval_of
+from quod.prove.scope import Scope
+from quod.tree.build import (
+    apply,
+    behaves,
+    covariance,
+    expectation,
+    indicator,
+    mul,
+    number,
+    power,
+    relation,
+    sub,
+    variance,
+)
+from quod.tree.node import MOMENTS, Node
+from quod.tree.walk import substitute, subtrees
+
+_MOST_QUANTITIES = 7
+
+Lemma = tuple[str, Node]  # the rule's name, and what it says
+
+
+def standard_inequalities(sources: list[Node], scope: Scope) -> Iterator[Lemma]:
+    moments = [
+        part
+        for part in dict.fromkeys(part for source in sources for part in subtrees(source))
+        if part.op in MOMENTS and part.op != "median" and part.free <= scope.symbols.keys()
+    ]
+    integrands: dict[Node, None] = {}
+    for moment in moments:
+        count = 1 + (moment.op == "covariance")
+        given = moment.args[count:]
+        own = [indicator(arg) if arg.is_proposition else arg for arg in moment.args[:count]]
+        for body in (body for body in own if not body.shape):
+            integrands[body] = None
+            yield from _bounds(body, given, scope)
+            yield from _jensen(body, given, scope) if moment.op == "expectation" else ()
+    quantities = _quantities(list(integrands), scope)
+    for u in quantities:
+        yield "a variance is not negative", relation("ge", variance(u), 0)
+        low, high = interval_of(u, scope)
+        if low and high:
+            yield "monotonicity of expectation", relation("ge", expectation(mul(sub(u, low), sub(high, u))), 0)
+    for u, v in combinations(quantities, 2):
+        raw = (expectation(mul(u, v)), expectation(power(u, 2)), expectation(power(v, 2)))
+        for mixed, first, second in (raw, (covariance(u, v), variance(u), variance(v))):
+            yield "the Cauchy-Schwarz inequality", relation("le", power(mixed, 2), mul(first, second))
+
+
+def _bounds(body: Node, given: tuple[Node, ...], scope: Scope) -> Iterator[Lemma]:
+    for op, end in bounds_of(body, scope):
+        yield "monotonicity of expectation", relation(op, expectation(body, *given), end)
+
+
+def _quantities(integrands: list[Node], scope: Scope) -> list[Node]:
+    """The integrands, and what they are products or squares of."""
+    found = []
+    for body in integrands:
+        parts = partition(factors(body), scope.is_random)[1]
+        halves = [power(base, number(k.value / 2)) for base, k in map(as_power, parts) if k.op == "number"]
+        if len(halves) == len(parts) and is_defined(mul(*halves), scope):
+            found.append(mul(*halves))
+        found += [*parts, mul(*parts)]
+        if body.op == "apply" and body.name == "abs":
+            found += [apply("abs", part) for part in factors(body.args[0])]
+    normal = dict.fromkeys(scope.simplify(part) for part in found if moderate(part, scope))
+    return sorted(filter(scope.is_random, normal), key=lambda part: len(part.key))[:_MOST_QUANTITIES]
+
+
+def _jensen(body: Node, given: tuple[Node, ...], scope: Scope) -> Iterator[Lemma]:
+    for u in subtrees(body):
+        if u == body or u.is_proposition or not scope.is_random(u) or not u.free <= scope.symbols.keys():
+            continue
+        if any(part.op in MOMENTS and part != u and u in subtrees(part) for part in subtrees(body)):
+            continue
+        inner, x = in_range_of(u, scope)
+        function = replaced(body, {u: x})
+        if inner.is_random(function) or not moderate(u, scope) or not is_defined(function, inner):
+            continue
+        at_mean = substitute(function, {x.name: expectation(u, *given)})
+        for shape, op in (("convex", "le"), ("concave", "ge")):
+            if inner.holds(behaves(shape, x, function)):
+                yield from () if u.shape else _bounds(u, given, scope)
+                yield "Jensen's inequality", relation(op, at_mean, expectation(body, *given))
+                break

@@ -1,0 +1,129 @@
+"""Bounds on the probability of a tail: Markov, Chebyshev, Cantelli, Chernoff, Hoeffding and the union bound."""
+
+from collections.abc import Iterator
+
+from quod.prove.calculus.terms import evident, factors, is_call, partition, shown, sign_of, summands
+from quod.prove.probability.events import OPPOSITE
+from quod.prove.probability.existence import moderate
+from quod.prove.probability.inequalities import Lemma
+from quod.prove.probability.laws import law_of
+from quod.prove.probability.linearity import independent_sum
+from quod.prove.probability.moments import is_finite
+from quod.prove.probability.ranges import interval_of
+from quod.prove.scope import Scope
+from quod.tree.build import (
+    HALF,
+    TWO,
+    add,
+    apply,
+    divide,
+    expectation,
+    mul,
+    neg,
+    over,
+    power,
+    probability,
+    relation,
+    sub,
+    variance,
+)
+from quod.tree.node import ORDERS, Node
+from quod.tree.walk import subtrees
+
+
+def tail_bounds(event: Node, chance: Node, goal: Node, scope: Scope) -> Iterator[Lemma]:
+    """What is known of `chance`, the event's probability."""
+    if event.op not in ORDERS:
+        return
+    complement = Node(OPPOSITE[event.op], event.args)
+    for side, value in ((event, chance), (complement, sub(1, chance))):
+        gap = sub(*side.args) if side.op in ("gt", "ge") else sub(*reversed(side.args))
+        constants, varying = partition(summands(scope.simplify(gap)), scope.is_random)
+        for rule, bound in _above(add(*varying), neg(add(*constants)), side.op in ("gt", "lt"), goal, scope):
+            yield rule, relation("le", value, bound)
+
+
+def _above(s: Node, t: Node, strict: bool, goal: Node, scope: Scope) -> Iterator[Lemma]:
+    """Bounds on the chance that `s` reaches `t`, or if strict exceeds it."""
+    scale, parts = partition(factors(s), scope.is_random)
+    sign = sign_of(mul(*scale), scope) if len(parts) == 1 and s.op != "add" else None
+    if sign and parts[0].op == ("max_over" if sign > 0 else "min_over") and parts[0].args[3].op != "only":
+        _, index, body = scope.inside(parts[0])
+        each = probability(relation("gt" if strict else "ge", mul(*scale, body), t))
+        yield "the union bound", over("sum", index, *parts[0].args[1:3], each)
+    if not moderate(s, scope):
+        return
+    if evident(scope, "ge", s) and shown(scope, "gt", t):
+        yield "Markov's inequality", divide(expectation(s), t)
+        for k in dict.fromkeys([TWO, *_exponents(goal, scope)]):
+            rule = "Chebyshev's inequality" if k == TWO else "Markov's inequality"
+            yield rule, divide(expectation(power(s, k)), power(t, k))
+    if sign == 1 and is_call(parts[0], "abs"):
+        inside = mul(*scale, parts[0].args[0])
+        halves = (_one_sided(side, t, goal, scope) for side in (inside, neg(inside)))
+        upper, lower = map(dict, halves)
+        yield from ((rule, add(upper[rule], lower[rule])) for rule in upper if rule in lower)
+    else:
+        yield from _one_sided(s, t, goal, scope)
+
+
+def _exponents(goal: Node, scope: Scope) -> Iterator[Node]:
+    for part in subtrees(goal):
+        if part.op == "power" and scope.is_random(part.args[0]) and part.free <= scope.symbols.keys():
+            k = part.args[1]
+            yield from [k] if not scope.is_random(k) and evident(scope, "gt", k) else []
+
+
+def _one_sided(s: Node, t: Node, goal: Node, scope: Scope) -> Iterator[Lemma]:
+    for rate in _rates(s, goal, scope):
+        generating = expectation(apply("exp", mul(rate, s)))
+        if is_finite(generating, scope):
+            yield "the Chernoff bound", mul(apply("exp", neg(mul(rate, t))), generating)
+    excess = scope.simplify(sub(t, expectation(s)))
+    if not shown(scope, "ge", excess):
+        return
+    if (proxy := _variance_proxy(s, scope)) and shown(scope, "gt", proxy[1]):
+        yield proxy[0], apply("exp", neg(divide(power(excess, 2), mul(2, proxy[1]))))
+    if shown(scope, "gt", excess):
+        yield "Cantelli's inequality", divide(variance(s), add(variance(s), power(excess, 2)))
+
+
+def _rates(s: Node, goal: Node, scope: Scope) -> Iterator[Node]:
+    """The multiples of `s` that the claim takes exponentials of."""
+    for part in subtrees(goal):
+        if is_call(part, "exp") and scope.is_random(part) and part.free <= scope.symbols.keys():
+            varying = partition(summands(scope.simplify(part.args[0])), scope.is_random)[1]
+            own = partition(summands(scope.simplify(s)), scope.is_random)[1]
+            if not varying or not own:
+                continue
+            top, bottom = (mul(*partition(factors(terms[0]), scope.is_random)[0]) for terms in (varying, own))
+            if evident(scope, "ne", bottom) and shown(scope, "ge", rate := scope.simplify(divide(top, bottom))):
+                yield rate
+
+
+def _variance_proxy(s: Node, scope: Scope) -> Lemma | None:
+    """A v with E exp(r (s - E s)) <= exp(v r^2 / 2) for every r."""
+    law = law_of(scope.simplify(s), scope)
+    if law and law.named and law.named.name == "normal":
+        return "the Chernoff bound", law.named.args[1]
+    found = independent_sum(s, scope)
+    term, inner = (found[1].term, found[1].scope) if found else (s, scope)
+    width = _width(term, inner)
+    if width is None:
+        return None
+    each = divide(power(width, 2), 4)
+    return "Hoeffding's inequality", scope.simplify(found[1].over("sum", each) if found else each)
+
+
+def _width(term: Node, scope: Scope) -> Node | None:
+    """Up to its sign, the length of an interval that holds the term."""
+    varying = partition(summands(scope.simplify(term)), scope.is_random)[1]
+    scale, parts = partition(factors(add(*varying)), scope.is_random)
+    low, high = interval_of(mul(*parts), scope)
+    if low is None or high is None:
+        return None
+    # A binomial count is a sum of its trials.
+    law = law_of(mul(*parts), scope)
+    if law and law.named and law.named.name == "binomial":
+        return mul(*scale, power(law.named.args[0], HALF))
+    return mul(*scale, sub(high, low))
