@@ -1,0 +1,19 @@
+"""Logic, inequalities, matrix properties, convexity and optima.
+
+`signs` is imported by every proof, so the rest is imported only when a goal needs it.
+"""
+
+from quod.prove.scope import Scope
+from quod.tree.node import Node
+
+
+def decide(goal: Node, scope: Scope) -> bool:
+    from quod.prove.order.goals import decided
+
+    return decided(goal, scope)
+
+
+def eliminate(node: Node, scope: Scope) -> Node | None:
+    from quod.prove.order.optima import optimum_value
+
+    return optimum_value(node, scope)
