@@ -1,0 +1,1 @@
+"""quod against its peers and its own targets. Run `python -m benchmarks` from the project's root."""
