@@ -14,6 +14,10 @@ from quod.derivations.linear_model import (
 from quod.derivations.topics import REGRESSION
 
 _LEAST_SQUARES = [*NOISY, r"\tilde{w} := G^{-1} X^\top y"]
+_RIDGE_ERROR = (
+    r"\lambda^2 \|(G + \lambda I)^{-1} w^*\|_2^2"
+    r"+ \sigma^2 \sum_{i=1}^d \frac{\gamma_i}{(\gamma_i + \lambda)^2}"
+)
 _LINE_LEAST_SQUARES = [*LINE_NOISY, r"\tilde{w} := (X^\top X)^{-1} X^\top y"]
 
 ols_closed_form = Result(
@@ -123,6 +127,21 @@ bias_variance = Result(
             given=RIDGE,
             alone=True,
         ),
+        Statement(
+            r"\mathbb{E}[\|\hat{w} - w^*\|_2^2] = " + _RIDGE_ERROR,
+            name="ridge",
+            about="Its squared error is the sum of the two.",
+            given=[*RIDGE, EIGENVALUES],
+            alone=True,
+            steps=[
+                Step(
+                    r"\mathbb{E}[\|\hat{w} - w^*\|_2^2]"
+                    r"= \|\mathbb{E}[\hat{w}] - w^*\|_2^2 + \operatorname{tr}(\operatorname{Cov}(\hat{w}))",
+                    "The decomposition.",
+                ),
+                Step("= " + _RIDGE_ERROR, "The squared bias above, and the variance of [[ridge-variance]]."),
+            ],
+        ),
     ],
     examples=[
         Example(
@@ -152,6 +171,7 @@ ols_unbiased = Result(
     statements=[
         Statement(
             r"\mathbb{E}[\tilde{w}] = w^*",
+            name="mean",
             steps=[
                 Step(r"\tilde{w} = w^* + G^{-1} X^\top z", r"Substitute for $y$, and cancel $G^{-1} G$."),
                 Step(r"\mathbb{E}[\tilde{w}] = w^* + G^{-1} X^\top \mathbb{E}[z]", "Expectation is linear."),

@@ -34,7 +34,7 @@ def outline(result: Result) -> CheckedResult:
 class _Checker:
     def __init__(self, result: Result, seed: int, decide: Decide | None) -> None:
         self._result, self._seed, self._engine = result, seed, decide
-        self._shared_lemmas: list[Node] = []  # proved from the result's own givens
+        self._proved: list[tuple[Givens, Node]] = []
 
     def check(self) -> CheckedResult:
         result = self._result
@@ -44,23 +44,20 @@ class _Checker:
         verdict, reason = _overall(result, statements + examples, mistakes)
         return CheckedResult(
             result.id, result.title or result.id, result.chapter, result.kind, result.about,
-            reading.show_givens(result.given, result.given), statements, examples, mistakes,
+            reading.show_givens(result.given), statements, examples, mistakes,
             result.remarks, tuple(result.see), result.place, verdict, reason,
         )  # fmt: skip
 
     def _statement(self, part: Statement) -> CheckedStatement:
         givens, lines = reading.read_lines(self._result, part)
         *proof, last = lines
-        lemmas = [] if part.alone else list(self._shared_lemmas)
-        decisions = [self._line(line, givens, lemmas) for line in proof]
-        conclusion = self._conclusion(last, proof, decisions, givens) if proof else self._line(last, givens, lemmas)
-        if not part.alone and not part.given:
-            self._shared_lemmas = lemmas
+        decisions = [self._line(line, givens) for line in proof]
+        conclusion = self._conclusion(last, proof, decisions, givens) if proof else self._line(last, givens)
         steps = tuple(
             CheckedStep(line.shown, step.reason, decision, step.place, line.continuation)
             for line, step, decision in zip(proof, part.steps, decisions, strict=True)
         )
-        given = reading.show_givens(part.given, reading.given_for(self._result, part))
+        given = self._added_givens(part)
         return CheckedStatement(
             part.name, part.about, given, part.alone, last.shown, steps, conclusion, part.place, givens
         )
@@ -70,35 +67,39 @@ class _Checker:
         decision = None
         if part.claim is not None:
             givens, (line,) = reading.read_lines(self._result, part)
-            claim, decision = line.shown, self._line(line, givens, [])
-        given = reading.show_givens(part.given, reading.given_for(self._result, part))
+            claim, decision = line.shown, self._line(line, givens)
+        given = self._added_givens(part)
         return CheckedMistake(part.says, part.correction, given, part.alone, claim, decision, part.place)
 
-    def _decide(self, claim: Node, givens: Givens) -> Decision:
-        return self._engine(claim, givens, self._seed) if self._engine else _UNCHECKED
+    def _added_givens(self, part: Statement | Mistake) -> tuple[Shown, ...]:
+        return reading.show_givens(part.given, () if part.alone else self._result.given)
 
-    def _line(self, line: reading.Line, givens: Givens, lemmas: list[Node]) -> Decision:
-        """Decide one claim, and add it to the lemmas if it is proved outright."""
+    def _decide(self, claim: Node, givens: Givens) -> Decision:
+        """The prover may use what this result has already proved outright from the same givens, or from fewer."""
+        if not self._engine:
+            return _UNCHECKED
+        lemmas = dict.fromkeys(lemma for earlier, lemma in self._proved if _extends(givens, earlier))
+        return self._engine(claim, replace(givens, lemmas=tuple(lemmas)), self._seed)
+
+    def _remembered(self, decision: Decision, claim: Node, givens: Givens) -> Decision:
+        if decision.verdict is Verdict.PROVED and not decision.provisos:
+            self._proved.append((givens, claim))
+        return decision
+
+    def _line(self, line: reading.Line, givens: Givens) -> Decision:
         claim = line.claim
         if isinstance(claim, ReadError):
             return engine.decide_unread(claim, givens, self._seed)
         if isinstance(claim, Computed):
             return decide_computed(claim) if self._engine else _UNCHECKED
-        decision = self._decide(claim, givens)
-        if decision.verdict in (Verdict.TESTED, Verdict.UNKNOWN) and lemmas:
-            helped = self._decide(claim, givens.assuming(*lemmas))
-            if helped.verdict is Verdict.PROVED:
-                decision = replace(helped, rules=("earlier steps", *helped.rules))
-        if decision.verdict is Verdict.PROVED and not decision.provisos:
-            lemmas.append(claim)
-        return decision
+        return self._remembered(self._decide(claim, givens), claim, givens)
 
     def _conclusion(
         self, statement: reading.Line, proof: Sequence[reading.Line], decisions: list[Decision], givens: Givens
     ) -> Decision:
         claim = statement.claim
         if not isinstance(claim, Node):
-            return self._line(statement, givens, [])
+            return self._line(statement, givens)
         steps = [line.claim for line in proof if isinstance(line.claim, Node)]
         used = list(decisions)
         for bridge in Links(steps).respellings(claim):
@@ -108,7 +109,7 @@ class _Checker:
         reached = Links(steps).reach(claim)
         verdict = weakest(decision.verdict for decision in used)
         if reached and verdict is Verdict.PROVED:
-            return self._follows(claim, used, givens)
+            return self._remembered(self._follows(claim, used, givens), claim, givens)
         # The statement may still be false, and a counterexample to it says more than any gap.
         own = self._decide(claim, givens)
         if own.verdict is Verdict.REFUTED:
@@ -128,6 +129,11 @@ class _Checker:
                 reason = f"no point found that meets all the steps' provisos: {', '.join(map(str, provisos))}"
                 return Decision(Verdict.UNKNOWN, engine.formula(claim), reason)
         return Decision(Verdict.PROVED, engine.formula(claim), rules=("the steps, chained",), provisos=provisos)
+
+
+def _extends(givens: Givens, earlier: Givens) -> bool:
+    same_symbols = all(givens.symbols.get(name) == symbol for name, symbol in earlier.symbols.items())
+    return same_symbols and set(earlier.facts) <= set(givens.facts)
 
 
 def _overall(

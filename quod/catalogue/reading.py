@@ -1,0 +1,126 @@
+"""Reads a statement and its steps into trees, under the givens that apply to them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from quod.catalogue.outcome import Shown
+from quod.catalogue.parts import Computed, Formula, Mistake, Statement
+from quod.catalogue.result import Result
+from quod.catalogue.showing import show, show_added, show_continuation
+from quod.errors import QuodError, ReadError
+from quod.read import read_claim, read_givens
+from quod.tree.givens import Givens
+from quod.tree.latex import latex
+from quod.tree.node import RELATIONS, Node
+
+_OPENING = re.compile(
+    r"\s*(?:[=<>≤≥≠≈]|\\(?:[lg]eq?|neq?|approx|(?:succ|prec)(?:eq)?)(?![a-zA-Z])"
+    r"|(?P<arrow>[⇒⇔]|\\(?:iff|implies|Rightarrow|Leftrightarrow)(?![a-zA-Z])))"
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    claim: Node | Computed | ReadError
+    shown: Shown
+    continuation: Shown | None = None
+
+
+def given_for(result: Result, part: Statement | Mistake) -> tuple[Formula, ...]:
+    return (*(() if part.alone else result.given), *part.given)
+
+
+def read_given(given: Sequence[Formula], base: Givens | None = None) -> Givens:
+    return read_givens(map(str, given), base)
+
+
+def read_lines(result: Result, part: Statement | Mistake) -> tuple[Givens, list[Line]]:
+    """A line for each step, and last the claim's. What cannot be read is held as its error."""
+    claims = [step.claim for step in part.steps] if isinstance(part, Statement) else []
+    try:
+        givens = read_given(given_for(result, part))
+    except ReadError as error:
+        return Givens(), [_unread(claim, error) for claim in (*claims, part.claim)]
+    last = _line(part.claim, givens, None)
+    lines: list[Line] = []
+    for claim in claims:
+        lines.append(_line(claim, givens, lines[-1] if lines else None))
+    return givens, [*lines, last]
+
+
+def read_statement(result: Result, name: str = "") -> tuple[Node, Givens]:
+    """For those who need the formula, and cannot go on without it."""
+    part = result.part(name)
+    givens = read_given(given_for(result, part))
+    claim = _line(part.claim, givens, None).claim
+    if isinstance(claim, ReadError):
+        raise claim
+    if isinstance(claim, Computed):
+        raise QuodError(f"{result.id}: this statement is a computation, and has no formula")
+    return claim, givens
+
+
+def sides(claim: Node) -> list[Node]:
+    """The expressions that a claim relates, from left to right."""
+    if not claim.is_proposition:
+        return [claim]
+    if claim.op == "chain":
+        return [claim.args[0].args[0], *(link.args[1] for link in claim.args)]
+    return [side for part in claim.args for side in sides(part)]
+
+
+def _unread(claim: object, error: ReadError) -> Line:
+    return Line(error, Shown(claim.text if isinstance(claim, Computed) else str(claim)))
+
+
+def _line(claim: object, givens: Givens, previous: Line | None) -> Line:
+    if isinstance(claim, Computed):
+        return Line(claim, Shown(claim.text))
+    try:
+        if isinstance(claim, str) and (opening := _OPENING.match(claim)):
+            return _continued(claim, givens, _end_of(previous, bool(opening["arrow"])))
+        tree = read_claim(str(claim), givens)
+    except ReadError as error:
+        return _unread(claim, error)
+    return Line(tree, show(tree))
+
+
+def _end_of(line: Line | None, as_proposition: bool) -> Node:
+    """What the next line carries on from."""
+    if line is None:
+        raise ReadError("the first line has nothing to continue: write its left side")
+    if not isinstance(end := line.claim, Node):
+        raise ReadError("the line before it gives no formula to continue")
+    if as_proposition:
+        return end.args[-1] if end.op in ("iff", "implies") else end
+    end = end.args[-1] if end.op == "chain" else end
+    if end.op not in RELATIONS:
+        raise ReadError("the line before it is no relation, so it has no right side to continue")
+    return end.args[1]
+
+
+def _continued(text: str, givens: Givens, start: Node) -> Line:
+    opening = latex(start) + " "
+    try:
+        tree = read_claim(opening + text, givens)
+    except ReadError as error:
+        error.span = error.span and (max(error.span[0] - len(opening), 0), max(error.span[1] - len(opening), 1))
+        raise
+    return Line(tree, show(tree), show_continuation(tree, start))
+
+
+def show_givens(given: Sequence[Formula], context: Sequence[Formula] = ()) -> tuple[Shown, ...]:
+    """Each given as quod read it, after those of the context. One that cannot be read is shown as written."""
+    shown: list[Shown] = []
+    waiting = list(context)  # a given may name what a later one declares
+    known = Givens()
+    for place, item in enumerate((None, *given)):
+        waiting += [item] if place else []
+        try:
+            extended = read_given(waiting, known)
+        except ReadError:
+            continue
+        shown += show_added(known, extended) if place else ()
+        known, waiting = extended, []
+    return (*shown, *(Shown(str(item)) for item in waiting if item in given))
