@@ -38,7 +38,9 @@ def read_claims(path: Path) -> Iterator[Claim | Failure]:
         except json.JSONDecodeError as error:
             hint = f"; {_DOUBLE_BACKSLASHES}" if "escape" in error.msg else ""
             yield Failure(str(path), f"{path}:{number}:{error.colno}: not JSON: {error.msg}{hint}")
-        except (QuodError, ValueError, RecursionError) as error:
+        except RecursionError:
+            yield Failure(str(path), f"{path}:{number}: the JSON is nested too deeply")
+        except (QuodError, ValueError) as error:
             yield Failure(str(path), f"{path}:{number}: {error}")
 
 
