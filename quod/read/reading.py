@@ -8,7 +8,9 @@ from quod.read import propositions
 from quod.read.declarations import Declarer
 from quod.read.errors import UndeclaredError
 from quod.read.grammar import Grammar
+from quod.read.names import suffix
 from quod.read.parser import Choices
+from quod.read.subjects import one_name
 from quod.read.token import Token
 from quod.read.tokens import tokenize
 from quod.tree.givens import Givens
@@ -44,6 +46,15 @@ def read_claim(text: str, givens: Givens) -> Node:
 
 def read_expression(text: str, givens: Givens) -> Node:
     return _expression(Grammar(text, _tokens(text), givens))
+
+
+def read_name(text: str) -> str:
+    """The canonical spelling of a symbol's name."""
+    parser = Grammar(text, _tokens(text), Givens())
+    name = one_name(parser, (0, len(parser.tokens)))
+    if name is None:
+        raise ReadError("expected the name of a symbol", (0, len(text)))
+    return name.token.key + suffix(parser, name)
 
 
 def read_readings(text: str, givens: Givens, expression: bool = False) -> list[Node]:

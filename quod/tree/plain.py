@@ -62,7 +62,7 @@ def plain_name(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_next(pieces).split()))
 
 
-class _Linear(Latex):
+class Linear(Latex):
     """LaTeX that stays on one line."""
 
     def fenced(self, text: str, left: str = "(", right: str = ")") -> str:
@@ -97,4 +97,4 @@ class _Linear(Latex):
 
 
 def plain(node: Node) -> str:
-    return plain_name(_Linear().text(node))
+    return plain_name(Linear().text(node))
