@@ -68,6 +68,7 @@ class Context:
 
 
 def _shown(given: tuple[object, ...]) -> "tuple[Formula, ...]":
-    from quod.present.givens import as_formulas
+    from quod.read.from_sympy import read_mixed_givens
+    from quod.read.stated import stated
 
-    return as_formulas(given)
+    return tuple(stated(read_mixed_givens(given)))

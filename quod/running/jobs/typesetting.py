@@ -23,7 +23,7 @@ def for_report(
 ) -> ClaimOutcome:
     if not settings.typeset or claim is None or givens is None:
         return outcome
-    from quod.tree.stated import stated
+    from quod.read.stated import stated
 
     def simulate() -> "SimulationOutcome | None":
         if outcome.verdict not in _SIMULATED or not any(n.op in MOMENTS for n in subtrees(unfold(claim))):
