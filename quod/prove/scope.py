@@ -40,6 +40,7 @@ class Attempt:
     work: int
     rules: list[str] = field(default_factory=list)
     fresh_count: int = 0
+    lexicon: object = None  # kept here by the algebra
 
 
 class Scope:
@@ -95,12 +96,16 @@ class Scope:
             return self
         return self.remember(("assuming", new), lambda: Scope(self.givens.assuming(*new), self.attempt, self), self)
 
+    def keeping(self, facts: tuple[Node, ...]) -> "Scope":
+        """With only these of the facts."""
+        return self if facts == self.facts else Scope(replace(self.givens, facts=facts), self.attempt)
+
     def fresh(
         self, like: Node = build.ZERO, integer: bool = False, random: bool = False
     ) -> tuple["Scope", Node]:
         """A scope with one more symbol, of the shape of `like`, about which nothing is known."""
         self.attempt.fresh_count += 1
-        node = build.symbol(f"#{self.attempt.fresh_count}", like.shape)
+        node = build.symbol(f"#{self.attempt.fresh_count:04}", like.shape)
         symbols = {**self.symbols, node.name: Symbol(node, integer, random)}
         return Scope(replace(self.givens, symbols=symbols), self.attempt, self), node
 
@@ -166,9 +171,10 @@ class Scope:
         indices = dict.fromkeys(
             index for pick in picks for index in pick.args[1:] if index.free <= self.symbols.keys()
         )
-        return [part for fact in self.facts for part in self._instances(fact, tuple(indices))]
+        return [part for fact in self.facts for part in self.instances(fact, tuple(indices))]
 
-    def _instances(self, fact: Node, indices: tuple[Node, ...]) -> Iterator[Node]:
+    def instances(self, fact: Node, indices: tuple[Node, ...]) -> Iterator[Node]:
+        """A general fact at each of the indices that is in its range."""
         if fact.op == "implies" and indices and self.evident(fact.args[0]):
             fact = fact.args[1]
         if fact.op != "forall":
@@ -181,7 +187,7 @@ class Scope:
             if self.evident(build.relation("ge", i, low)) and self.evident(build.relation("le", i, high))
         ]
         for index, part in product(inside, conjuncts(fact.args[3])):
-            yield from self._instances(instance(fact.with_args(*fact.args[:3], part), index), indices)
+            yield from self.instances(instance(fact.with_args(*fact.args[:3], part), index), indices)
 
 
 def is_infinite(end: Node) -> bool:

@@ -58,7 +58,7 @@ def substitute(node: Node, values: Mapping[str, Node]) -> Node:
         if variable.name in live or variable.name in incoming:
             # Differentiate first, and only then put the value in.
             inner = unused_symbol(variable, node.free | incoming)
-            return substitute(build.at(inner, variable, _renamed(node, variable, inner)), live)
+            return substitute(build.at(inner, variable, renamed(node, variable, inner)), live)
     split = BOUND_FROM.get(node.op)
     if split is None:
         args = [substitute(arg, live) for arg in node.args]
@@ -67,7 +67,7 @@ def substitute(node: Node, values: Mapping[str, Node]) -> Node:
         if variable.name in incoming:
             taken = incoming.union(live, *(arg.free for arg in inside))
             fresh = unused_symbol(variable, taken)
-            variable, inside = fresh, tuple(_renamed(arg, variable, fresh) for arg in inside)
+            variable, inside = fresh, tuple(renamed(arg, variable, fresh) for arg in inside)
         within = {name: value for name, value in live.items() if name != variable.name}
         args = [substitute(variable, within), *(substitute(arg, live) for arg in node.args[1:split])]
         args += [substitute(arg, within) for arg in inside]
@@ -75,9 +75,9 @@ def substitute(node: Node, values: Mapping[str, Node]) -> Node:
     return Node(node.op, tuple(args), node.name, node.value, shape, node.span)
 
 
-def _renamed(node: Node, old: Node, new: Node) -> Node:
+def renamed(node: Node, old: Node, new: Node) -> Node:
     if node.op in DERIVATIVES:
-        return node.with_args(*(_renamed(arg, old, new) for arg in node.args))
+        return node.with_args(*(renamed(arg, old, new) for arg in node.args))
     return substitute(node, {old.name: new})
 
 

@@ -1,18 +1,20 @@
 """The normaliser of one scope: its memory, its rewrite rules, and the product of polynomials."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import floor, trunc
+from typing import Any, TypeVar
 
 from quod.prove.algebra.polynomial import (
-    Factors, Poly, Rational, Undefined, Word, accumulate, constant, merged, minus, of_atom, tidy, to_node,
+    Factors, Poly, Rational, Undefined, Word, accumulate, constant, constant_value, merged, minus, of_atom, tidy, to_node,
 )
 from quod.prove.scope import OutOfWork, Scope
 from quod.tree import build
 from quod.tree.node import Node
-from quod.tree.walk import substitute, subtrees
+from quod.tree.walk import renamed, subtrees
 
+T = TypeVar("T")
 Handler = Callable[["Algebra", Node], Poly]
 _LARGEST_NUMBER_BITS = 200_000
 
@@ -42,7 +44,11 @@ class Algebra:
         self.parent = parent
         self.atom_rules: dict[Node, Node] = {}
         self.word_rules: list[WordRule] = []
-        self._memo: dict[Node, tuple[Poly, tuple[str, ...]]] = {}
+        self.symmetric: set[Node] = set()
+        self.diagonal: set[Node] = set()
+        self.instances: set[Node] = set()  # of general facts, already learnt
+        self._memo: dict[Hashable, tuple[Any, tuple[str, ...]]] = {}
+        self._eliminating: set[Node] = set()
         self._learnt = 0
 
     @staticmethod
@@ -71,18 +77,37 @@ class Algebra:
         """The normal form."""
         if node.op == "number":
             return constant(node.value)
+        return self.remember(node, lambda: self.lexicon.handlers.get(node.op, self.lexicon.fallback)(self, node))
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         if self._learnt != self.lexicon.learnt:
             self._learnt, self._memo = self.lexicon.learnt, {}
         rules = self.scope.attempt.rules
-        if known := self._memo.get(node):
+        if known := self._memo.get(key):
             rules.extend(known[1])
-            return known[0]
+            return known[0]  # type: ignore[no-any-return]
         self.scope.spend(2)
         start = len(rules)
-        poly = self.lexicon.handlers.get(node.op, self.lexicon.fallback)(self, node)
+        answer = compute()
         rules[start:] = cited = tuple(dict.fromkeys(rules[start:]))
-        self._memo[node] = poly, cited
-        return poly
+        self._memo[key] = answer, cited
+        return answer
+
+    def eliminated(self, node: Node) -> Poly | None:
+        """The normal form, if another procedure can remove the operator at the root."""
+        if node in self._eliminating:
+            return None
+        self._eliminating.add(node)
+        rules = self.scope.attempt.rules
+        start = len(rules)
+        try:
+            for eliminate in self.scope.attempt.procedures.eliminators(node.op):
+                if (found := eliminate(node, self.scope)) is not None and found != node:
+                    return self.of(found)
+                del rules[start:]
+            return None
+        finally:
+            self._eliminating.remove(node)
 
     def simplified(self, node: Node) -> Node:
         return to_node(self.of(node), node.shape)
@@ -101,6 +126,10 @@ class Algebra:
     def evidently(self, op: str, quantity: Poly | Node, bound: Rational = 0) -> bool:
         node = quantity if isinstance(quantity, Node) else to_node(quantity)
         return self.scope.evident(build.relation(op, node, bound))
+
+    def is_nonzero(self, quantity: Poly) -> bool:
+        value = constant_value(quantity)
+        return self.evidently("ne", quantity) if value is None else bool(value)
 
     def is_integer(self, quantity: Poly) -> bool:
         return self.scope.evident(Node("integer", (to_node(quantity),)))
@@ -154,6 +183,8 @@ class Algebra:
             case "apply", "sin" if pairs > 0 and exponent == whole:
                 cosine = self.of(build.apply("cos", atom.args[0]))
                 return exponent - 2, minus(constant(1), self.raised(cosine, 2))
+            case "det", _ if pairs and self.scope.evident(build.has_property("orthogonal", atom.args[0])):
+                return exponent - 2 * pairs, constant(1)
             case "power", _ if atom.args[0] == build.MINUS_ONE and exponent != exponent % 2:
                 return exponent % 2, constant(1)
         return None
@@ -171,7 +202,7 @@ def bound(variable: Node, *parts: Node) -> tuple[Node, ...]:
     """A binder's variable and the parts it is bound in, renamed by depth so that equal binders look alike."""
     depths = [int(node.name[2:]) for part in parts for node in subtrees(part) if node.name.startswith("#b")]
     canonical = build.symbol(f"#b{max(depths, default=0) + 1}", variable.shape)
-    return canonical, *(substitute(part, {variable.name: canonical}) for part in parts)
+    return canonical, *(renamed(part, variable, canonical) for part in parts)
 
 
 def ranged(op: str, index: Node, low: Node, high: Node, body: Node) -> Node:

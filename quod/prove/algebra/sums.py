@@ -1,0 +1,227 @@
+"""Finite sums and products. A sum over an index that matrix notation can express becomes a matrix product."""
+
+from quod.prove.algebra.core import Algebra, ranged
+from quod.prove.algebra.factoring import factored
+from quod.prove.algebra.polynomial import (
+    UNIT, Factors, Poly, Rational, Word, accumulate, constant_value, is_unit, minus, of_atom, of_factors, of_word, plus,
+    terms, to_node, unit_vector, upright, word_node,
+)
+from quod.prove.algebra.words import LARGEST_WRITTEN_SIZE, multiply, of_letters, reversed_word, trace
+from quod.prove.domains import is_total
+from quod.prove.scope import is_infinite
+from quod.tree import build
+from quod.tree.build import ONE, add, mul, sub
+from quod.tree.node import Node
+from quod.tree.walk import instance, substitute, subtrees
+
+_LONGEST_WRITTEN_SUM = 3000
+_PICKS = frozenset({"entry", "row", "column", "member"})
+
+
+def picked_at(node: Node, index: Node) -> list[Node]:
+    """The indices into arrays that vary with this one."""
+    picks = (part for part in subtrees(node) if part.op in _PICKS)
+    return [place for pick in picks for place in pick.args[1:] if index.name in place.free]
+
+
+def written_out(algebra: Algebra, node: Node) -> list[Node] | None:
+    """The terms of a range whose length is known and small."""
+    index, low, high, body = node.args
+    gap = constant_value(algebra.of(sub(high, low)))
+    arrays = (part.args[0] for part in subtrees(body) if part.op in _PICKS and index.name in part.free)
+    symbolic = any(part.op == "symbol" and part.shape for array in arrays for part in subtrees(array))
+    if gap is None or gap >= (LARGEST_WRITTEN_SIZE if symbolic else _LONGEST_WRITTEN_SUM):
+        return [] if gap is None and algebra.evidently("lt", sub(high, low)) else None
+    return [instance(node, algebra.simplified(add(low, step))) for step in range(int(gap) + 1)]
+
+
+def length(algebra: Algebra, low: Node, high: Node) -> Node:
+    count = add(sub(high, low), 1)
+    return count if algebra.evidently("ge", algebra.of(count)) else build.apply("max", count, 0)
+
+
+def tabulate(algebra: Algebra, node: Node) -> Poly:
+    index, low, size, body = node.args
+    return algebra.of(build.over("sum", index, low, size, mul(unit_vector(size, index), build.transpose(body))))
+
+
+def total(algebra: Algebra, node: Node) -> Poly:
+    if any(map(is_infinite, node.args[1:3])):
+        return algebra.lexicon.fallback(algebra, node)
+    if (parts := written_out(algebra, node)) is not None:
+        return plus(*map(algebra.of, parts))
+    summation = _Summation(algebra, *map(algebra.simplified, node.args[1:3]))
+    return summation.of(summation.inner.of(instance(node, summation.index)))
+
+
+class _Summation:
+    def __init__(self, outer: Algebra, low: Node, high: Node, may_swap: bool = True) -> None:
+        self.outer, self.low, self.high, self.may_swap = outer, low, high, may_swap
+        self.inner, self.index = outer.index(low, high)
+        self.inhabited = outer.scope.evident(build.relation("le", low, high))
+
+    def varies(self, node: Node) -> bool:
+        return self.index.name in node.free
+
+    def node(self, body: Node, op: str = "sum") -> Node:
+        return ranged(op, self.index, self.low, self.high, body)
+
+    def of(self, body: Poly) -> Poly:
+        self.outer.scope.cite("linearity of sums")
+        result: Poly = {}
+        left: list[tuple[Poly, Factors]] = []
+        for (factors, word), coefficient in terms(body):
+            inside = tuple(factor for factor in factors if self._stays(*factor))
+            outside = of_factors((factor for factor in factors if factor not in inside), coefficient)
+            if (found := self._term(inside, word)) is None:
+                left.append((outside, inside))
+            else:
+                accumulate(result, self.outer.times(outside, found))
+        # Terms with no closed form of their own may have one together.
+        together = plus(*(self.inner.times(outside, of_factors(inside)) for outside, inside in left))
+        if len(left) > 1 and (closed := self._closed(to_node(together))) is not None:
+            return plus(result, closed)
+        for outside, inside in left:
+            accumulate(result, self.outer.times(outside, self._atom(inside)))
+        return result
+
+    def _stays(self, atom: Node, exponent: Rational) -> bool:
+        """What is defined only when there are terms cannot leave the sum."""
+        if self.varies(atom):
+            return True
+        return not (self.inhabited or is_total(to_node(of_atom(atom, exponent)), self.outer.scope))
+
+    def _closed(self, body: Node) -> Poly | None:
+        return None if picked_at(body, self.index) else self.outer.eliminated(self.node(body))
+
+    def _term(self, factors: Factors, word: Word) -> Poly | None:
+        """The sum of one monomial; None for a number with no simpler form."""
+        outer = self.outer
+        if word and not any(map(self.varies, word)) and self.inhabited:
+            return outer.times(self.of(of_factors(factors)) if factors else self._count(), of_word(word))
+        if not factors and not word:
+            return self._count()
+        term = mul(to_node(of_factors(factors)), *word)
+        if (only := self._only_index(factors)) is not None:
+            outer.scope.cite("a Kronecker delta picks one term")
+            return outer.of(substitute(term, {self.index.name: only}))
+        if shift := self._shift(term):
+            moved = substitute(term, {self.index.name: sub(self.index, shift)})
+            return outer.of(ranged("sum", self.index, add(self.low, shift), add(self.high, shift), moved))
+        if (contracted := self._contracted(factors, word)) is not None:
+            outer.scope.cite("sums as matrix products")
+            return contracted
+        return self._letter(factors, word) if word else self._closed(term)
+
+    def _count(self) -> Poly:
+        return self.outer.of(length(self.outer, self.low, self.high))
+
+    def _only_index(self, factors: Factors) -> Node | None:
+        for atom, _ in factors:
+            event = atom.args[0] if atom.op == "indicator" else atom
+            if event.op == "eq" and not event.args[0].shape:
+                for gap in (sub(*event.args), sub(*event.args[::-1])):
+                    value = self.inner.simplified(sub(self.index, gap))
+                    bounds = build.relation("ge", value, self.low), build.relation("le", value, self.high)
+                    if not self.varies(value) and all(map(self.outer.scope.evident, (Node("integer", (value,)), *bounds))):
+                        return value
+        return None
+
+    def _shift(self, term: Node) -> int:
+        """How far to move the index, so that the earliest entry read is at the index itself."""
+        places = picked_at(term, self.index)
+        offsets = [minus(self.inner.of(place), of_atom(self.index)) for place in places]
+        known = [int(offset.get(UNIT, 0)) for offset in offsets if constant_value(offset) is not None]
+        return min(known, default=0)
+
+    def _is_leg(self, letter: Node) -> bool:
+        unit = upright(letter)
+        whole = is_unit(unit) and unit.args[1] == self.index and self.low == ONE
+        return whole and self.outer.same(unit.shape[0], self.high)
+
+    def _contracted(self, factors: Factors, word: Word) -> Poly | None:
+        """Σ eᵢ eᵢᵀ is the identity, and Σ eᵢ the vector of ones."""
+        outer = self.outer
+        strands = [outer.lexicon.words.get(atom, ()) if k in (1, 2) else () for atom, k in factors for _ in range(1 + (k == 2))]
+        letters = [letter for strand in (*strands, word) for letter in strand if self.varies(letter)]
+        if not all(strands) or len(letters) not in (1, 2) or not all(map(self._is_leg, letters)):
+            return None
+        size = upright(letters[0]).shape[0]
+        if upright(letters[-1]).shape[0] != size or not all(any(map(self.varies, strand)) for strand in strands):
+            return None
+        strands = [s if self.varies(s[0]) else reversed_word(outer, s) for s in strands]
+        if not word and len(letters) == 2:
+            if len(strands) == 1:
+                return trace(outer, of_letters(outer, strands[0][1:-1]), size)
+            return of_letters(outer, reversed_word(outer, strands[0][1:]) + strands[1][1:])
+        if len(letters) == 2 and not strands:
+            return of_letters(outer, tuple(letter for letter in word if not self.varies(letter)))
+        column = strands[0][1:] if strands and word else (build.ones(size),)
+        row = reversed_word(outer, column)
+        pieces = ((row if x.op == "transpose" else column) if self.varies(x) else (x,) for x in word or strands[0])
+        return of_letters(outer, tuple(letter for piece in pieces for letter in piece))
+
+    def _letter(self, factors: Factors, word: Word) -> Poly:
+        places = [k for k, letter in enumerate(word) if self.varies(letter) or not self.inhabited]
+        start, end = places[0], places[-1] + 1
+        middle, weight = word[start:end], to_node(of_factors(factors))
+        if all(map(self._is_leg, middle)) and upright(middle[0]) == upright(middle[-1]):
+            table = ranged("tabulate", self.index, ONE, upright(middle[0]).shape[0], weight)
+            letter = build.diag(table) if len(middle) == 2 else table if is_unit(middle[0]) else build.transpose(table)
+        else:
+            letter = self.node(mul(weight, word_node(middle)))
+        return multiply(self.outer, of_word(word[:start]), of_word((letter,)), of_word(word[end:]))
+
+    def _atom(self, factors: Factors) -> Poly:
+        """Of two nested sums, the order is taken that reads more simply."""
+        outer, atom = self.outer, self.node(to_node(of_factors(factors)))
+        nested = [a for a, k in factors if a.op == "sum" and k == 1]
+        ends = nested[0].args[1:3] if nested else ()
+        if ends and self.may_swap and not any(self.varies(end) or is_infinite(end) for end in ends):
+            other = _Summation(outer, *ends, may_swap=False)
+            rest = to_node(of_factors(factor for factor in factors if factor[0] != nested[0]))
+            # The two may have been given one index, so this one is bound before the other comes in.
+            hole = outer.scope.fresh()[1]
+            body = substitute(self.node(mul(rest, instance(nested[0], hole))), {hole.name: other.index})
+            candidate = other.of(other.inner.of(body))
+            if _complexity(to_node(candidate)) < _complexity(atom):
+                outer.scope.cite("exchanging finite sums")
+                return candidate
+        return outer.atom(atom)
+
+
+def _complexity(node: Node) -> tuple[int, int, str]:
+    return node.key.count("sum("), len(node.key), node.key
+
+
+def product(algebra: Algebra, node: Node) -> Poly:
+    """A product of positive factors is the exponential of a sum."""
+    if any(map(is_infinite, node.args[1:3])):
+        return algebra.lexicon.fallback(algebra, node)
+    if (parts := written_out(algebra, node)) is not None:
+        return algebra.of(mul(*parts))
+    over = _Summation(algebra, *map(algebra.simplified, node.args[1:3]))
+    body = over.inner.of(instance(node, over.index))
+    whole = over.node(to_node(body), "product")
+    is_formula = over.varies(to_node(body)) and not picked_at(to_node(body), over.index)
+    if is_formula and (found := algebra.eliminated(whole)) is not None:
+        return found
+    coefficient, bases = factored(over.inner, body)
+    algebra.scope.cite("laws of products")
+    count = length(algebra, over.low, over.high)
+    result = algebra.of(build.power(coefficient, count))
+    for base, exponent in bases:
+        factor = to_node(base)
+        if not over.varies(factor):
+            if not (over.inhabited or is_total(build.power(factor, exponent), algebra.scope)):
+                return algebra.atom(whole)
+            part = algebra.of(build.power(factor, mul(exponent, count)))
+        elif over.inner.evidently("gt", factor):
+            part = algebra.of(build.apply("exp", mul(exponent, over.node(build.apply("log", factor)))))
+        elif exponent.denominator == 1:
+            part = algebra.atom(over.node(factor, "product"))
+            part = part if exponent == 1 else algebra.of(build.power(to_node(part), exponent))
+        else:
+            part = algebra.atom(over.node(build.power(factor, exponent), "product"))
+        result = algebra.times(result, part)
+    return result
