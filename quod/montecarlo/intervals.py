@@ -102,6 +102,12 @@ def doubt(moments: Moments) -> str:
     """Why the approximate interval should not be trusted, or nothing."""
     if moments.least == moments.greatest or not moments.variance:
         return "every draw was the same, which cannot rule out a rare event"
+    return heavy_tails(moments)
+
+
+def heavy_tails(moments: Moments) -> str:
+    if moments.least == moments.greatest or not moments.variance:
+        return ""
     farthest = max(moments.greatest - moments.mean, moments.mean - moments.least)
     square = farthest**2 / moments.variance
     if square > max(_ORDINARY_SQUARE, _LARGEST_SHARE_OF_VARIANCE * moments.count):
