@@ -66,6 +66,7 @@ heap_search_cost = Result(
     examples=[
         Example(
             r"\sum_{i=11}^{1000} \frac{10}{i} \approx 45.565",
+            name="thousand",
             about="For ten neighbours among a thousand points:",
         )
     ],

@@ -57,22 +57,21 @@ class _Checker:
             CheckedStep(line.shown, step.reason, decision, step.place, line.continuation)
             for line, step, decision in zip(proof, part.steps, decisions, strict=True)
         )
-        given = self._added_givens(part)
+        given = self._added_givens(part, givens)
         return CheckedStatement(
             part.name, part.about, given, part.alone, last.shown, steps, conclusion, part.place, givens
         )
 
     def _mistake(self, part: Mistake) -> CheckedMistake:
-        claim: Shown | None = None
-        decision = None
+        claim = decision = givens = None
         if part.claim is not None:
             givens, (line,) = reading.read_lines(self._result, part)
             claim, decision = line.shown, self._line(line, givens)
-        given = self._added_givens(part)
+        given = self._added_givens(part, givens)
         return CheckedMistake(part.says, part.correction, given, part.alone, claim, decision, part.place)
 
-    def _added_givens(self, part: Statement | Mistake) -> tuple[Shown, ...]:
-        return reading.show_givens(part.given, () if part.alone else self._result.given)
+    def _added_givens(self, part: Statement | Mistake, givens: Givens | None) -> tuple[Shown, ...]:
+        return reading.show_givens(part.given, () if part.alone else self._result.given, givens)
 
     def _decide(self, claim: Node, givens: Givens) -> Decision:
         """The prover may use what this result has already proved outright from the same givens, or from fewer."""

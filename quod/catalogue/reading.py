@@ -1,5 +1,6 @@
 """Reads a statement and its steps into trees, under the givens that apply to them."""
 
+import contextlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +10,9 @@ from quod.catalogue.parts import Computed, Formula, Mistake, Statement
 from quod.catalogue.result import Result
 from quod.catalogue.showing import show, show_added, show_continuation
 from quod.errors import QuodError, ReadError
-from quod.read import read_claim, read_givens
+from quod.read import read_claim
+from quod.read.from_sympy import _statement as read_statement_under
+from quod.read.from_sympy import read_mixed_givens
 from quod.tree.givens import Givens
 from quod.tree.latex import latex
 from quod.tree.node import RELATIONS, Node
@@ -27,19 +30,21 @@ class Line:
     continuation: Shown | None = None
 
 
-def given_for(result: Result, part: Statement | Mistake) -> tuple[Formula, ...]:
-    return (*(() if part.alone else result.given), *part.given)
+def givens_of(result: Result, part: Statement | Mistake) -> Givens:
+    """A SymPy symbol that the part mentions is declared by its own assumptions."""
+    mentioned = [claim for claim in (*_steps(part), part.claim) if not isinstance(claim, Computed | None)]
+    return read_mixed_givens([*(() if part.alone else result.given), *part.given], mentioned)
 
 
-def read_given(given: Sequence[Formula], base: Givens | None = None) -> Givens:
-    return read_givens(map(str, given), base)
+def _steps(part: Statement | Mistake) -> list[Formula]:
+    return [step.claim for step in part.steps] if isinstance(part, Statement) else []
 
 
 def read_lines(result: Result, part: Statement | Mistake) -> tuple[Givens, list[Line]]:
     """A line for each step, and last the claim's. What cannot be read is held as its error."""
-    claims = [step.claim for step in part.steps] if isinstance(part, Statement) else []
+    claims = _steps(part)
     try:
-        givens = read_given(given_for(result, part))
+        givens = givens_of(result, part)
     except ReadError as error:
         return Givens(), [_unread(claim, error) for claim in (*claims, part.claim)]
     last = _line(part.claim, givens, None)
@@ -52,7 +57,7 @@ def read_lines(result: Result, part: Statement | Mistake) -> tuple[Givens, list[
 def read_statement(result: Result, name: str = "") -> tuple[Node, Givens]:
     """For those who need the formula, and cannot go on without it."""
     part = result.part(name)
-    givens = read_given(given_for(result, part))
+    givens = givens_of(result, part)
     claim = _line(part.claim, givens, None).claim
     if isinstance(claim, ReadError):
         raise claim
@@ -80,7 +85,7 @@ def _line(claim: object, givens: Givens, previous: Line | None) -> Line:
     try:
         if isinstance(claim, str) and (opening := _OPENING.match(claim)):
             return _continued(claim, givens, _end_of(previous, bool(opening["arrow"])))
-        tree = read_claim(str(claim), givens)
+        tree = read_statement_under(claim, givens)
     except ReadError as error:
         return _unread(claim, error)
     return Line(tree, show(tree))
@@ -110,17 +115,19 @@ def _continued(text: str, givens: Givens, start: Node) -> Line:
     return Line(tree, show(tree), show_continuation(tree, start))
 
 
-def show_givens(given: Sequence[Formula], context: Sequence[Formula] = ()) -> tuple[Shown, ...]:
-    """Each given as quod read it, after those of the context. One that cannot be read is shown as written."""
+def show_givens(
+    given: Sequence[Formula], context: Sequence[Formula] = (), whole: Givens | None = None
+) -> tuple[Shown, ...]:
+    """What each given adds to those before it and to the context, and then what else `whole` declares.
+
+    A given that cannot be read is shown as written.
+    """
     shown: list[Shown] = []
-    waiting = list(context)  # a given may name what a later one declares
-    known = Givens()
-    for place, item in enumerate((None, *given)):
-        waiting += [item] if place else []
-        try:
-            extended = read_given(waiting, known)
-        except ReadError:
-            continue
-        shown += show_added(known, extended) if place else ()
-        known, waiting = extended, []
-    return (*shown, *(Shown(str(item)) for item in waiting if item in given))
+    known, count = Givens(), 0
+    for stop in range(len(given) + 1):
+        with contextlib.suppress(ReadError):  # a given may name what a later one declares
+            extended = read_mixed_givens([*context, *given[:stop]])
+            shown += show_added(known, extended) if stop else ()
+            known, count = extended, stop
+    shown += (Shown(str(item)) for item in given[count:])
+    return (*shown, *(show_added(known, whole) if whole else ()))
