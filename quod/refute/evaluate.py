@@ -45,6 +45,10 @@ class Scope:
     def binding(self, symbol: Node, value: Value) -> "Scope":
         return Scope({symbol.name: value}, self)
 
+    def afresh(self) -> "Scope":
+        """The same values, with nothing evaluated yet."""
+        return Scope(self.values, self._parent and self._parent.afresh())
+
     def __getitem__(self, name: str) -> Value:
         if name in self.values:
             return self.values[name]
@@ -176,7 +180,9 @@ def _cases(scope: Scope, node: Node, *args: Node) -> Value:
         if start == len(args):
             return terms.undefined()
         return terms.select(
-            scope(args[start]), lambda: scope.matrix(args[start + 1]).rows[i][j], lambda: branch(i, j, start + 2)
+            scope(args[start]),
+            lambda: scope.matrix(args[start + 1]).rows[i][j],
+            lambda: branch(i, j, start + 2),
         )
 
     return scope.filled(node.shape, branch)
@@ -205,7 +211,9 @@ def _diag(scope: Scope, _: Node, vector: Node) -> Matrix:
 
 def _block(scope: Scope, node: Node, *_: Node) -> Matrix:
     bands = [[scope.matrix(part) for part in parts] for parts in build.blocks_of(node)]
-    return Matrix([[x for part in band for x in part.rows[i]] for band in bands for i in range(band[0].height)])
+    return Matrix(
+        [[x for part in band for x in part.rows[i]] for band in bands for i in range(band[0].height)]
+    )
 
 
 def _sum(scope: Scope, node: Node, index: Node, low: Node, high: Node, body: Node) -> Value:
@@ -234,7 +242,9 @@ def _extreme_over(scope: Scope, node: Node, index: Node, low: Node, high: Node, 
 
 def _integral(scope: Scope, _: Node, variable: Node, low: Node, high: Node, body: Node) -> Value:
     x = Variable()
-    return entrywise(lambda term: integrate(term, x, scope(low), scope(high)), scope.binding(variable, x)(body))
+    return entrywise(
+        lambda term: integrate(term, x, scope(low), scope(high)), scope.binding(variable, x)(body)
+    )
 
 
 def _limit(scope: Scope, node: Node, variable: Node, point: Node, body: Node) -> Value:
@@ -341,7 +351,9 @@ def spectrum(scope: Scope, fact: Node) -> Matrix:
     """The eigenvalues or singular values that the fact speaks of."""
     family, matrix = fact.args[0], scope.matrix(fact.args[1])
     count = scope.sizes(family.shape)[0]
-    values = matrices.eigenvalues(matrix) if fact.op == "eigenvalues" else matrices.singular_values(matrix, count)
+    values = (
+        matrices.eigenvalues(matrix) if fact.op == "eigenvalues" else matrices.singular_values(matrix, count)
+    )
     if len(values) != count:
         raise Unknown("the number of eigenvalues is not the size of the matrix")
     return Matrix.column(values)
@@ -382,7 +394,9 @@ _OPERATORS: dict[str, Callable[..., Value]] = {
     "product": _product,
     **dict.fromkeys(("max_over", "min_over"), _extreme_over),
     "integral": _integral,
-    "forall": lambda scope, _, i, low, high, body: terms.product([at(body) for at in scope.over(i, low, high)]),
+    "forall": lambda scope, _, i, low, high, body: terms.product(
+        [at(body) for at in scope.over(i, low, high)]
+    ),
     "tabulate": lambda scope, _, i, low, high, body: Matrix(
         [at.matrix(body).entries for at in scope.over(i, low, high)]
     ),

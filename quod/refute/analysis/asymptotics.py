@@ -276,7 +276,9 @@ def _mills(x: Scalar) -> Scalar:
 
 _REWRITTEN: dict[str, Callable[..., Scalar]] = {
     "factorial": lambda x: apply("gamma", x + ONE),
-    "binomial": lambda n, k: terms.divide(apply("factorial", n), apply("factorial", k) * apply("factorial", n - k)),
+    "binomial": lambda n, k: terms.divide(
+        apply("factorial", n), apply("factorial", k) * apply("factorial", n - k)
+    ),
     "sinh": lambda x: HALF * (apply("exp", x) - apply("exp", -x)),
     "cosh": lambda x: HALF * (apply("exp", x) + apply("exp", -x)),
     "tanh": lambda x: ONE - terms.divide(TWO, apply("exp", TWO * x) + ONE),

@@ -9,7 +9,18 @@ from quod.refute.analysis.quadrature import quadrature
 from quod.refute.exact import terms
 from quod.refute.exact.expansion import Expansion, Factors, base_of, coefficients_in
 from quod.refute.exact.meter import Undefined, Unknown, attempt, meter
-from quod.refute.exact.reals import HALF, INFINITY, ONE, ZERO, Infinite, Real, is_exactly, is_real, is_whole, sign
+from quod.refute.exact.reals import (
+    HALF,
+    INFINITY,
+    ONE,
+    ZERO,
+    Infinite,
+    Real,
+    is_exactly,
+    is_real,
+    is_whole,
+    sign,
+)
 from quod.refute.exact.slopes import differentiate
 from quod.refute.exact.terms import Deferred, Scalar, Term, Variable, apply, divide, power, unknowns_of
 
@@ -19,7 +30,9 @@ _NO_FORM = "no closed form"
 def integrate(term: Scalar, x: Variable, low: Scalar, high: Scalar) -> Scalar:
     try:
         return terms.select(
-            terms.greater(low, high), lambda: -integrate_up(term, x, high, low), lambda: integrate_up(term, x, low, high)
+            terms.greater(low, high),
+            lambda: -integrate_up(term, x, high, low),
+            lambda: integrate_up(term, x, low, high),
         )
     except Undefined as error:
         raise Unknown(f"an integrand is undefined: {error}") from error
@@ -48,7 +61,9 @@ def _over_piece(piece: Piece, x: Variable) -> Scalar:
         if not is_exactly(inner, ZERO) and (isinstance(low, Infinite) or isinstance(high, Infinite)):
             meter().estimated = True
         moving = [(end, side) for end, side in ((high, ONE), (low, -ONE)) if unknown in unknowns_of(end)]
-        edges = (side * terms.substitute(term, {x: end}) * differentiate(end, unknown) for end, side in moving)
+        edges = (
+            side * terms.substitute(term, {x: end}) * differentiate(end, unknown) for end, side in moving
+        )
         return integrate_up(inner, x, low, high) + terms.total(edges)
 
     return Deferred(piece, [x], lambda term, low, high: integrate_up(term, x, low, high), slope)
@@ -109,11 +124,19 @@ def _gaussian_integral(k: int, a: Scalar, b: Scalar, c: Scalar, low: Scalar, hig
         return apply("Phi", side * (end - centre) * terms.square_root(-2 * a))
 
     def edge(order: int, end: Scalar) -> Scalar:
-        return ZERO if isinstance(end, Infinite) else power(end, order) * apply("exp", (a * end + b) * end + c)
+        return (
+            ZERO if isinstance(end, Infinite) else power(end, order) * apply("exp", (a * end + b) * end + c)
+        )
 
     side = -ONE if high is INFINITY else ONE  # a far tail is then a small number, not a difference
     mass = side * (mass_below(high, side) - mass_below(low, side))
-    before, current = ZERO, mass * apply("exp", c + HALF * b * centre) * terms.square_root(divide(apply("pi"), -a))
+    before, current = (
+        ZERO,
+        mass * apply("exp", c + HALF * b * centre) * terms.square_root(divide(apply("pi"), -a)),
+    )
     for order in range(k):
-        before, current = current, divide(edge(order, high) - edge(order, low) - order * before - b * current, 2 * a)
+        before, current = (
+            current,
+            divide(edge(order, high) - edge(order, low) - order * before - b * current, 2 * a),
+        )
     return current

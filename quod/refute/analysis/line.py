@@ -13,11 +13,26 @@ from quod.refute.analysis.series import one_sided_limit
 from quod.refute.exact import terms
 from quod.refute.exact.expansion import coefficients_in
 from quod.refute.exact.meter import NoValue, Singular, Undefined, Unknown
-from quod.refute.exact.reals import INFINITY, ONE, ZERO, Infinite, Real, ball, is_exactly, is_real, sign, whole
+from quod.refute.exact.reals import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Infinite,
+    Real,
+    ball,
+    is_exactly,
+    is_real,
+    sign,
+    whole,
+)
 from quod.refute.exact.slopes import differentiation
 from quod.refute.exact.terms import Scalar, Term, Variable
 
-SEVERAL, NONE, UNCLEAR = "the optimum is reached at more than one point", "no point reaches the optimum", "unclear"
+SEVERAL, NONE, UNCLEAR = (
+    "the optimum is reached at more than one point",
+    "no point reaches the optimum",
+    "unclear",
+)
 
 
 @dataclass(frozen=True)
@@ -71,12 +86,17 @@ def _least(reached: list[Optimum], others: list[Optimum], objective: Scalar, x: 
         return limit.flaw == NONE and any(
             is_real(limit.point[0])
             and (end.point[0] is limit.point[0] or is_exactly(end.point[0] - limit.point[0], ZERO))
-            and (is_exactly(terms.equal(end.value, limit.value), ONE) or _is_smooth_at(objective, x, end.point[0]))
+            and (
+                is_exactly(terms.equal(end.value, limit.value), ONE)
+                or _is_smooth_at(objective, x, end.point[0])
+            )
             for end in reached
         )
 
     candidates = reached + [other for other in others if not repeats(other)]
-    best = [a for a in candidates if not any(is_exactly(terms.greater(a.value, b.value), ONE) for b in candidates)]
+    best = [
+        a for a in candidates if not any(is_exactly(terms.greater(a.value, b.value), ONE) for b in candidates)
+    ]
     if not best:
         raise Singular("an optimum over an empty domain")
     if len(best) == 1:
@@ -126,7 +146,10 @@ def _within(piece: Piece, x: Variable) -> Iterator[Optimum]:
 def _end_value(term: Scalar, x: Variable, end: Real, inner: Real) -> Real:
     if not isinstance(end, Infinite):
         with suppress(NoValue):
-            if all(part.op != "power" or not isinstance(part.args[1], Term) for part in terms.subterms(term, x.unknowns)):
+            if all(
+                part.op != "power" or not isinstance(part.args[1], Term)
+                for part in terms.subterms(term, x.unknowns)
+            ):
                 return value_at(term, x, end)
     return one_sided_limit(term, x, end, inner)
 

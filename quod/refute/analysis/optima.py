@@ -49,7 +49,9 @@ def _quadratic(objective: Scalar, unknowns: list[Variable], domain: Scalar) -> O
     form, size = polynomial(objective, unknowns, 2), len(unknowns)
     if form is None:
         raise Unknown(_NO_METHOD)
-    hessian = Matrix.tabulate(size, size, lambda i, j: form.get((min(i, j), max(i, j)), ZERO) * (1 + (i == j)))
+    hessian = Matrix.tabulate(
+        size, size, lambda i, j: form.get((min(i, j), max(i, j)), ZERO) * (1 + (i == j))
+    )
     convex = matrices.is_positive(hessian, strictly=False)
     if type(convex) is arb:
         raise Unknown(_NO_METHOD)
@@ -135,7 +137,9 @@ def _estimated(objective: Scalar, unknowns: list[Variable], domain: Scalar) -> O
 
         return at
 
-    constraints = [{"type": kind, "fun": function(term)} for kind, term in map(_constraint, factors_of(domain))]
+    constraints = [
+        {"type": kind, "fun": function(term)} for kind, term in map(_constraint, factors_of(domain))
+    ]
     starts = np.random.default_rng(0).uniform(0.1, 0.9, (2, len(unknowns)))
     if constraints:
         options: dict[str, Any] = {"method": "SLSQP", "constraints": constraints, "tol": 1e-14}
@@ -156,7 +160,9 @@ def _rough(estimate: float) -> Scalar:
 def _constraint(condition: Scalar) -> tuple[str, Scalar]:
     """A condition as SciPy takes it: something that is zero, or not negative."""
     if isinstance(condition, Term):
-        atoms = [part for part in terms.subterms(condition, condition.unknowns) if part.op in terms.CONDITIONS]
+        atoms = [
+            part for part in terms.subterms(condition, condition.unknowns) if part.op in terms.CONDITIONS
+        ]
         if len(atoms) == 1:
             wanted = is_exactly(terms.substitute(condition, {atoms[0]: ONE}), ONE)
             if atoms[0].op == "positive":

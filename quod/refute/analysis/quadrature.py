@@ -18,7 +18,18 @@ from quod.refute.exact.terms import Scalar, Variable, apply
 
 _TOLERANCE = 2.0**-40
 _NOWHERE = acb(arb.nan(), arb.nan())
-_ENTIRE = ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "gamma", "digamma")  # or with poles only
+_ENTIRE = (
+    "exp",
+    "sin",
+    "cos",
+    "tan",
+    "sinh",
+    "cosh",
+    "tanh",
+    "erf",
+    "gamma",
+    "digamma",
+)  # or with poles only
 
 
 def _complex(op: str, *args: Any) -> Any:

@@ -128,7 +128,9 @@ def _paired(term: Scalar, k: Variable, first: int) -> Real:
             line = coefficients_in(part.args[1], k, 1)
             if line is None or not all(map(is_whole, line)):
                 raise Unknown("a fractional power of a negative number in a series")
-            signs[part] = terms.power(-ONE, line[0] + line[1] * offset) * terms.power(-part.args[0], part.args[1])
+            signs[part] = terms.power(-ONE, line[0] + line[1] * offset) * terms.power(
+                -part.args[0], part.args[1]
+            )
         halves.append(terms.substitute(terms.substitute(term, signs), {k: TWO * k + offset}))
     remaining = sign(Asymptote(halves[0], k, _FAR).limit())
     if remaining:

@@ -18,7 +18,18 @@ from quod.refute.exact import terms
 from quod.refute.exact.expansion import Expansion, Factors, coefficients_in, joined, polynomial
 from quod.refute.exact.matrices import entries_of
 from quod.refute.exact.meter import Undefined, Unknown, attempt, meter, spend
-from quod.refute.exact.reals import HALF, INFINITY, ONE, ZERO, Real, finite, is_exactly, is_real, is_whole, sign
+from quod.refute.exact.reals import (
+    HALF,
+    INFINITY,
+    ONE,
+    ZERO,
+    Real,
+    finite,
+    is_exactly,
+    is_real,
+    is_whole,
+    sign,
+)
 from quod.refute.exact.terms import Scalar, Variable, divide, substitute
 
 _FEW_OUTCOMES = 40
@@ -44,7 +55,9 @@ def _live(term: Scalar, kept: _Kept) -> list[Source]:
 
 
 def _listing(term: Scalar, sources: list[Finite], kept: _Kept) -> Scalar:
-    return terms.total([weight * _mean(substitute(term, outcome), kept) for outcome, weight in outcomes(sources)])
+    return terms.total(
+        [weight * _mean(substitute(term, outcome), kept) for outcome, weight in outcomes(sources)]
+    )
 
 
 def _mean(term: Scalar, kept: _Kept) -> Scalar:
@@ -52,7 +65,9 @@ def _mean(term: Scalar, kept: _Kept) -> Scalar:
     if not live:
         return term
     finite_sources = finite_only(live)
-    if finite_sources and (len(live) == 1 or prod(len(each.weights) for each in finite_sources) <= _FEW_OUTCOMES):
+    if finite_sources and (
+        len(live) == 1 or prod(len(each.weights) for each in finite_sources) <= _FEW_OUTCOMES
+    ):
         return _listing(term, finite_sources, kept)
     live += [x for source in live if isinstance(source, Coordinate) for x in source.siblings]
     parts = []
@@ -61,13 +76,17 @@ def _mean(term: Scalar, kept: _Kept) -> Scalar:
     for coefficient, factors in Expansion(live).monomials(term):
         groups = _independent_groups(factors, kept)
         if len(groups) == 1 and len(sources := _live(joined(factors), kept)) == 1 and not _is_power(factors):
-            alone.setdefault(sources[0], []).append(coefficient * joined(factors))  # one integral for them all
+            alone.setdefault(sources[0], []).append(
+                coefficient * joined(factors)
+            )  # one integral for them all
             continue
         for group in groups:
             if tuple(group) not in known:
                 known[tuple(group)] = _of_group(group, kept)
         parts.append(terms.product([coefficient, *(known[tuple(group)] for group in groups)]))
-    return terms.total(parts + [_integrating(terms.total(sums), source, kept) for source, sums in alone.items()])
+    return terms.total(
+        parts + [_integrating(terms.total(sums), source, kept) for source, sums in alone.items()]
+    )
 
 
 def _independent_groups(factors: Factors, kept: _Kept) -> list[Factors]:
@@ -132,7 +151,9 @@ def _rotation(line: Scalar, kept: _Kept) -> tuple[dict[Any, Scalar], dict[Any, S
     (x, a, u), (y, b, v) = pair
     variance = a * a * u + b * b * v
     s, r = Named("normal", variance), Named("normal", u * v * variance)
-    return {x: divide(a * u * s + b * r, variance), y: divide(b * v * s - a * r, variance)}, {s: a * x + b * y}
+    return {x: divide(a * u * s + b * r, variance), y: divide(b * v * s - a * r, variance)}, {
+        s: a * x + b * y
+    }
 
 
 def _merged(term: Scalar, kept: _Kept) -> dict[Any, Scalar] | None:
@@ -163,7 +184,9 @@ def _convolved(term: Scalar, line: Scalar, kept: _Kept) -> dict[Any, Scalar] | N
     law = {ZERO: ONE}
     for source in [None, *live]:
         share = terms.total(part for part, sources in summands if sources == ([source] if source else []))
-        steps = [(substitute(share, outcome), weight) for outcome, weight in outcomes([source] if source else [])]
+        steps = [
+            (substitute(share, outcome), weight) for outcome, weight in outcomes([source] if source else [])
+        ]
         if any(type(step) is not fmpq for step, _ in steps):
             return None
         before, law = law, {}
@@ -238,7 +261,10 @@ def median(term: Scalar) -> Real:
     sources = sources_of(term)
     if not sources:
         return term
-    if all(isinstance(source, Finite) or (isinstance(source, Named) and source.law.discrete) for source in sources):
+    if all(
+        isinstance(source, Finite) or (isinstance(source, Named) and source.law.discrete)
+        for source in sources
+    ):
         return _discrete_median(term, sources)
     t = Variable()
     excess = HALF - expectation(terms.greater(term, t))
@@ -281,7 +307,10 @@ def _surely(condition: Scalar) -> bool:
     if len(sources) == 1 and isinstance(source := sources[0], Named) and source.law.discrete:
         stretches = list(pieces(condition, source, source.ends[0], INFINITY))
         ends = [terms.apply("floor", stretch.low) for stretch in stretches]
-        return all(is_exactly(x, ONE) for x in [*(s.term for s in stretches), *(substitute(condition, {source: e}) for e in ends)])
+        return all(
+            is_exactly(x, ONE)
+            for x in [*(s.term for s in stretches), *(substitute(condition, {source: e}) for e in ends)]
+        )
     with suppress(Undefined):
         return is_exactly(_mean(ONE - condition, frozenset()), ZERO)
     return False

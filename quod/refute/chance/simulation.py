@@ -27,7 +27,9 @@ def _sample(rng: Any, source: Source, drawn: dict[Any, Any]) -> None:
         drawn.update(zip(source.siblings, points.T, strict=True))
     elif isinstance(source, Named):
         centre = [0.0] if source.name in ("normal", "laplace") else []
-        drawn[source] = DISTRIBUTIONS[source.name].sample(rng, DRAWS, *centre, *map(to_float, source.parameters))
+        drawn[source] = DISTRIBUTIONS[source.name].sample(
+            rng, DRAWS, *centre, *map(to_float, source.parameters)
+        )
 
 
 def simulate(term: Scalar, bounded: bool) -> Real:

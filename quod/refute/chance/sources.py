@@ -92,7 +92,9 @@ def _from_factorial_moments(k: int, moment: Callable[[int], Real]) -> Real:
 
 
 def _beta_density(x: Scalar, a: Real, b: Real) -> Scalar:
-    return divide(power(x, a - 1) * power(ONE - x, b - 1) * apply("gamma", a + b), apply("gamma", a) * apply("gamma", b))
+    return divide(
+        power(x, a - 1) * power(ONE - x, b - 1) * apply("gamma", a + b), apply("gamma", a) * apply("gamma", b)
+    )
 
 
 _LINE, _HALF_LINE = (-INFINITY, INFINITY), (ZERO, INFINITY)
@@ -216,8 +218,12 @@ def finite_only(sources: list[Source]) -> list[Finite] | None:
 
 def outcomes(sources: list[Finite]) -> Iterator[tuple[dict[Source, Real], Scalar]]:
     """Each joint outcome that can happen, with its probability."""
-    possible = [[(fmpq(k), w) for k, w in enumerate(each.weights) if not is_exactly(w, ZERO)] for each in sources]
+    possible = [
+        [(fmpq(k), w) for k, w in enumerate(each.weights) if not is_exactly(w, ZERO)] for each in sources
+    ]
     for outcome in product(*possible):
         spend(10)
-        values: dict[Source, Real] = {source: value for source, (value, _) in zip(sources, outcome, strict=True)}
+        values: dict[Source, Real] = {
+            source: value for source, (value, _) in zip(sources, outcome, strict=True)
+        }
         yield values, terms.product(weight for _, weight in outcome)

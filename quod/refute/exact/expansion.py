@@ -233,7 +233,9 @@ def polynomial(term: Scalar, unknowns: list[Variable], degree: int) -> dict[tupl
             return None
         if sum(k for _, k in factors) > degree:
             return None
-        coefficients[tuple(sorted(places[atom] for atom, k in factors for _ in range(int(k.p))))] = coefficient
+        coefficients[tuple(sorted(places[atom] for atom, k in factors for _ in range(int(k.p))))] = (
+            coefficient
+        )
     return coefficients
 
 

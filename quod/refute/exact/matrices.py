@@ -220,7 +220,9 @@ def has_property(name: str, matrix: Matrix) -> Scalar:
     """The condition's value."""
     match name:
         case "symmetric":
-            return product(equal(row[j], matrix.rows[j][i]) for i, row in enumerate(matrix.rows) for j in range(i))
+            return product(
+                equal(row[j], matrix.rows[j][i]) for i, row in enumerate(matrix.rows) for j in range(i)
+            )
         case "diagonal":
             rows = enumerate(matrix.rows)
             return product(equal(entry, ZERO) for i, row in rows for j, entry in enumerate(row) if i != j)

@@ -1,0 +1,170 @@
+"""Whether a claim holds at a point. It fails only where rationals or balls leave no doubt."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from flint import arb, fmpq
+
+from quod.refute.behaviour import judge_behaviour
+from quod.refute.chance.sources import sources_of
+from quod.refute.outcomes import typical_outcomes
+from quod.refute.evaluate import Scope, Value
+from quod.refute.exact import terms
+from quod.refute.exact.matrices import as_matrix, entries_of, entrywise
+from quod.refute.exact.meter import NoValue, OutOfWork, Undefined, meter, metered
+from quod.refute.exact.reals import LOG_OF_ZERO, ONE, ZERO, is_exactly, is_real, to_float
+from quod.refute.finding import FAR, HOLDS, Finding, Status, decided, silent
+from quod.refute.points.construct import Point
+from quod.refute.rivals import find_rival
+from quod.tree.node import OPTIMA, ORDERS, RELATIONS, Node
+
+_AGREEING = 1e-9
+_AGREEING_ROUGHLY = 0.05  # for estimates and simulations
+_UNDECIDED = "the two sides could not be told apart"
+
+
+def judge(claim: Node, scope: Scope, point: Point, premises: tuple[Node, ...] = ()) -> Finding:
+    try:
+        match claim.op:
+            case "and" | "chain":
+                return _all([(part, scope) for part in claim.args], point, premises)
+            case "forall":
+                return _all(
+                    [(claim.args[3], inner) for inner in scope.over(*claim.args[:3])], point, premises, claim
+                )
+            case "implies" if not sources_of(premise := decided(claim.args[0], scope)):
+                if is_exactly(premise, ONE):
+                    return judge(claim.args[1], scope, point, (*premises, claim.args[0]))
+                return HOLDS if is_exactly(premise, ZERO) else silent(_UNDECIDED)
+            case "behaves":
+                return judge_behaviour(claim, scope, point, premises)
+        return _relation(claim, scope, point) if claim.op in RELATIONS else _statement(claim, scope, point)
+    except NoValue as error:
+        return silent(error)
+
+
+def _all(
+    parts: list[tuple[Node, Scope]], point: Point, premises: tuple[Node, ...], over: Node | None = None
+) -> Finding:
+    findings = [HOLDS]
+    for part, scope in parts:
+        findings.append(found := judge(part, scope, point, premises))
+        if found.status is Status.FAILS:
+            index = [(over.args[0], scope(over.args[0]))] if over else []
+            return replace(found, also=(*index, *found.also))
+    return min(findings, key=lambda found: (found.status is Status.HOLDS, found.margin))
+
+
+def _side(node: Node, scope: Scope) -> Value | Undefined:
+    try:
+        value = scope(node)
+    except Undefined as error:
+        return error
+    if any(entry is LOG_OF_ZERO for entry in entries_of(value)):
+        LOG_OF_ZERO.fail()
+    return value
+
+
+def _relation(claim: Node, scope: Scope, point: Point) -> Finding:
+    if not any(side.op in OPTIMA for side in claim.args):
+        return _compared(claim, scope, point)
+    exact = silent()
+    with suppress(NoValue), metered(meter().left * 3 // 4) as inner, suppress(OutOfWork):
+        exact = _compared(claim, scope, point)
+        if exact.status is not Status.SILENT and not (inner.estimated or inner.simulated):
+            return exact
+    with suppress(NoValue):
+        if (rival := find_rival(claim, scope.afresh(), point)).status is Status.FAILS:
+            return rival
+    meter().estimated |= inner.estimated
+    meter().simulated |= inner.simulated
+    return exact if exact != silent() else silent("an optimum could not be computed")
+
+
+def _compared(claim: Node, scope: Scope, point: Point) -> Finding:
+    sides = tuple(_side(side, scope) for side in claim.args)
+    undefined = [
+        (name, side)
+        for name, side in zip(("left", "right"), sides, strict=True)
+        if isinstance(side, Undefined)
+    ]
+    if len(undefined) == 2:
+        return silent(f"both sides are undefined: {sides[0]}")
+    if undefined:
+        (name, error), other = undefined[0], next(side for side in sides if not isinstance(side, Undefined))
+        if sources_of(*entries_of(other)):
+            return silent(error)
+        return Finding(
+            Status.FAILS,
+            note=f"the {name} side is undefined ({error}), and the other is {{}}",
+            mentions=(other,),
+        )
+    condition = scope(claim)
+    if sources_of(*entries_of(sides[0]), *entries_of(sides[1])):
+        return _random(claim, condition, sides, point)
+    if type(condition) is arb and claim.op not in ("eq", "le", "ge", "succeq"):
+        condition = decided(claim, scope)
+    return _found(claim, condition, sides)
+
+
+def _found(claim: Node, condition: Value, sides: tuple[Value, ...]) -> Finding:
+    if is_exactly(condition, ZERO):
+        return Finding(Status.FAILS, sides)
+    if is_exactly(condition, ONE):
+        return Finding(Status.HOLDS, margin=margin_of(*sides) if claim.op in ORDERS else FAR)
+    return HOLDS if claim.op in ("eq", "le", "ge", "succeq") and _narrow(sides) else silent(_UNDECIDED)
+
+
+def _narrow(sides: tuple[Value, ...]) -> bool:
+    tolerance = _AGREEING_ROUGHLY if meter().estimated or meter().simulated else _AGREEING
+    entries = [entry for side in sides for entry in entries_of(side)]
+    return all(
+        type(x) is fmpq or (type(x) is arb and x.rad() <= tolerance * (1 + abs(x.mid()))) for x in entries
+    )
+
+
+def margin_of(left: Value, right: Value) -> float:
+    if not (is_real(left) and is_real(right)):
+        return FAR
+    size = abs(left) + abs(right)
+    if not size > 0:
+        return FAR
+    gap = abs(left - right)
+    # Against a side that is zero, only the other one's size tells how close it is.
+    return to_float(gap / (1 + gap) if is_exactly(left * right, ZERO) else gap / size) or FAR
+
+
+def _random(claim: Node, condition: Value, sides: tuple[Value, ...], point: Point) -> Finding:
+    """A claim about random quantities has to hold with probability one."""
+    result = HOLDS
+    unknowns = sources_of(condition, *(entry for side in sides for entry in entries_of(side)))
+    for outcome, around in typical_outcomes(unknowns, point.draws):
+        at = terms.substitution(outcome)
+        found = _found(claim, at(condition), tuple(entrywise(at, side) for side in sides))
+        if found.status is not Status.FAILS:
+            result = min(result, found, key=lambda each: (each.status is Status.HOLDS, each.margin))
+        elif is_exactly(terms.substitute(condition, around), ZERO):
+            shown = [
+                symbol for symbol in point.plan.symbols if symbol.random and symbol.node.name in claim.free
+            ]
+            values = [(symbol.node, point.values[symbol.node.name]) for symbol in shown]
+            known = [(node, entrywise(at, value)) for node, value in values if not isinstance(value, tuple)]
+            also = tuple((node, value) for node, value in known if not sources_of(*as_matrix(value).entries))
+            return replace(found, note="an outcome like this has positive probability", also=also)
+    return result
+
+
+def _statement(claim: Node, scope: Scope, point: Point) -> Finding:
+    condition = decided(claim, scope)
+    if sources_of(condition):
+        return _random(claim, condition, (), point)
+    if not is_exactly(condition, ZERO):
+        if is_exactly(condition, ONE):
+            return HOLDS
+        return HOLDS if claim.op == "property" and _narrow((scope(claim.args[0]),)) else silent(_UNDECIDED)
+    if claim.op == "property":
+        return Finding(Status.FAILS, note=f"{{}} is not {claim.name}", mentions=(scope(claim.args[0]),))
+    if claim.op == "iff":
+        holding, failing = claim.args if is_exactly(decided(claim.args[0], scope), ONE) else claim.args[::-1]
+        return Finding(Status.FAILS, note="{} holds, but {} does not", mentions=(holding, failing))
+    return Finding(Status.FAILS, note="the statement is false")
