@@ -95,13 +95,17 @@ def races() -> Iterator[Race]:
         yield Race("ridge-variance", model.name, ours, plain, our_chunk=64)
     yield Race("map-ridge", "posterior mean", own_posterior, partial(plain_posterior, 2, 1))
     for n, p, radius in ((5, 1, 0.1), (10, 3, 0.5), (20, 10, 0.7)):
-        ours, plain = (within(radius, partial(draw, n, p)) for draw in (neighbours.nearest_distances, plain_nearest))
+        ours, plain = (
+            within(radius, partial(draw, n, p)) for draw in (neighbours.nearest_distances, plain_nearest)
+        )
         yield Race("nearest-distance-cdf", f"n = {n}, p = {p}", ours, plain, plain_chunks=(512, 8192))
     for n, p in ((10, 1), (100, 2), (100, 100)):
         # Both sides draw from one law, so the ratio for its median is the ratio for its mean.
         ours, plain = (partial(draw, n, p) for draw in (neighbours.nearest_distances, plain_nearest))
         chunks = (8, 128) if p > 4 else (256, 4096)
-        yield Race("nearest-distance-median", f"n = {n}, p = {p}", ours, plain, 500 if p > 4 else 4096, chunks)
+        yield Race(
+            "nearest-distance-median", f"n = {n}, p = {p}", ours, plain, 500 if p > 4 else 4096, chunks
+        )
     yield Race("one-nn-bayes-risk", "four strips", own_neighbour_errors, plain_neighbour_errors, 20, (20,))
 
 

@@ -102,7 +102,10 @@ one_nn_bayes_risk = Result(
             name="pointwise",
             given=_ONE_QUERY,
             steps=[
-                Step(r"\Pr(Y \ne Z) = \Pr(Y = 1) \Pr(Z = 0) + \Pr(Y = 0) \Pr(Z = 1)", "They can differ in two ways."),
+                Step(
+                    r"\Pr(Y \ne Z) = \Pr(Y = 1) \Pr(Z = 0) + \Pr(Y = 0) \Pr(Z = 1)",
+                    "They can differ in two ways.",
+                ),
                 Step(r"= 2 \eta (1 - \eta)", "The two ways are equally likely."),
                 Step("= 2 r (1 - r)", r"One of $\eta$ and $1 - \eta$ is $r$, and the other is $1 - r$."),
                 Step(r"r \le 2 r (1 - r) \le 2 r", r"Since $0 \le r \le 1/2$."),
@@ -117,7 +120,10 @@ one_nn_bayes_risk = Result(
             steps=[
                 Step(r"R \le R_{\text{NN}}", "Average the pointwise lower bound."),
                 Step(r"= 2 R - 2 \mathbb{E}[r^2]", "Average $2r(1 - r)$."),
-                Step(r"= 2 R (1 - R) - 2 \operatorname{Var}(r)", "A mean square is the squared mean plus the variance."),
+                Step(
+                    r"= 2 R (1 - R) - 2 \operatorname{Var}(r)",
+                    "A mean square is the squared mean plus the variance.",
+                ),
                 Step(r"\le 2 R (1 - R)", "A variance is not negative."),
                 Step(r"\le 2 R", "Nor is $R^2$."),
             ],

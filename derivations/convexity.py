@@ -91,7 +91,9 @@ softplus_convex = Result(
                 Step(r"= \frac{e^x}{(1 + e^x)^2}", "The quotient rule."),
             ],
         ),
-        Statement(r"\ln(1 + e^x) \text{ strictly convex in } x", name="convex", about="That is always positive."),
+        Statement(
+            r"\ln(1 + e^x) \text{ strictly convex in } x", name="convex", about="That is always positive."
+        ),
     ],
     see=["logistic-concave"],
 )
@@ -113,7 +115,9 @@ max_convex = Result(
                     r"\max_{1 \le i \le m} z_i \le \max_{1 \le i \le m} (t u_i + (1 - t) v_i)",
                     "Each function is below its chord.",
                 ),
-                Step(rf"\le {_MIXED_MAXIMA}", "Choosing the largest at each end separately can only give more."),
+                Step(
+                    rf"\le {_MIXED_MAXIMA}", "Choosing the largest at each end separately can only give more."
+                ),
             ],
         ),
         Statement(
@@ -154,7 +158,10 @@ logistic_concave = Result(
             r"\nabla_w^2 L(w) = -\sum_{i=1}^n s(w^\top x_i) (1 - s(w^\top x_i)) x_i x_i^\top",
             name="hessian",
             steps=[
-                Step(r"\nabla_w L(w) = \sum_{i=1}^n (y_i - s(w^\top x_i)) x_i", "The slope of softplus is the sigmoid."),
+                Step(
+                    r"\nabla_w L(w) = \sum_{i=1}^n (y_i - s(w^\top x_i)) x_i",
+                    "The slope of softplus is the sigmoid.",
+                ),
                 Step(
                     r"\nabla_w^2 L(w) = -\sum_{i=1}^n s(w^\top x_i) (1 - s(w^\top x_i)) x_i x_i^\top",
                     "The slope of the sigmoid is $s(1 - s)$.",

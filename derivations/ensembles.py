@@ -28,7 +28,10 @@ average_uncorrelated = Result(
             r"\mathbb{E}[\bar{Z}] = \mu",
             name="mean",
             steps=[
-                Step(r"\mathbb{E}[\bar{Z}] = \frac{1}{n} \sum_{i=1}^n \mathbb{E}[Z_i]", "Expectation is linear."),
+                Step(
+                    r"\mathbb{E}[\bar{Z}] = \frac{1}{n} \sum_{i=1}^n \mathbb{E}[Z_i]",
+                    "Expectation is linear.",
+                ),
                 Step(r"= \mu", "The $n$ terms are equal."),
             ],
         ),
@@ -37,7 +40,10 @@ average_uncorrelated = Result(
             name="variance",
             steps=[
                 _BILINEAR,
-                Step(r"= \frac{1}{n^2} \sum_{i=1}^n \operatorname{Var}(Z_i)", "Only the terms with $i = j$ remain."),
+                Step(
+                    r"= \frac{1}{n^2} \sum_{i=1}^n \operatorname{Var}(Z_i)",
+                    "Only the terms with $i = j$ remain.",
+                ),
                 Step(r"= \frac{\sigma^2}{n}", "There are $n$ of them."),
             ],
         ),
@@ -110,7 +116,10 @@ out_of_bag = Result(
             name="miss",
             given=[r"B_1, \dots, B_n \overset{\text{iid}}{\sim} \text{Bernoulli}(1/n)"],
             steps=[
-                Step(r"\Pr\left(\max_{1 \le i \le n} B_i < 1\right) = \Pr(B_1 = 0)^n", "The draws are independent."),
+                Step(
+                    r"\Pr\left(\max_{1 \le i \le n} B_i < 1\right) = \Pr(B_1 = 0)^n",
+                    "The draws are independent.",
+                ),
                 Step(f"= {_MISS}", "Each picks our example once in $n$ times."),
             ],
         ),
@@ -126,7 +135,9 @@ out_of_bag = Result(
                     "Differentiate its logarithm.",
                 ),
                 Step("> 0", r"Since $\ln(1 + u) < u$ for $u > 0$."),
-                Step(r"\left(1 - \frac{1}{x}\right)^x \text{ increasing in } x", "The exponential keeps order."),
+                Step(
+                    r"\left(1 - \frac{1}{x}\right)^x \text{ increasing in } x", "The exponential keeps order."
+                ),
             ],
         ),
         Statement(r"\lim_{m \to \infty} \left(1 - \frac{1}{m}\right)^m = \frac{1}{e}", name="limit"),

@@ -20,7 +20,9 @@ surprise = Result(
     statements=[
         Statement("S(1) = 0", name="certain", about="A black ball is certain, and tells us nothing."),
         Statement(
-            r"\lim_{t \to 0^+} S(t) = \infty", name="impossible", about="A white one would be infinitely surprising."
+            r"\lim_{t \to 0^+} S(t) = \infty",
+            name="impossible",
+            about="A white one would be infinitely surprising.",
         ),
         Statement(
             "S(p q) = S(p) + S(q)",
@@ -54,7 +56,10 @@ bag_entropy = Result(
             steps=[
                 Step(r"h\left(\frac{1}{2}\right) = 1", "Five of each is a fair coin."),
                 Step(r"\max_{0 \le k \le 4} h\left(\frac{k}{10}\right) < 1", "Fewer black balls give less."),
-                Step(r"\max_{0 \le k \le 10} h\left(\frac{k}{10}\right) = 1", "Swapping the colours changes nothing."),
+                Step(
+                    r"\max_{0 \le k \le 10} h\left(\frac{k}{10}\right) = 1",
+                    "Swapping the colours changes nothing.",
+                ),
             ],
         ),
     ],
@@ -74,7 +79,9 @@ entropy_concave = Result(
             r"\frac{d^2}{dp^2} h(p) = -\frac{1}{p (1 - p) \ln 2}",
             name="curvature",
             steps=[
-                Step(r"\frac{d}{dp} h(p) = \log_2(1 - p) - \log_2 p", "The product rule; the constants cancel."),
+                Step(
+                    r"\frac{d}{dp} h(p) = \log_2(1 - p) - \log_2 p", "The product rule; the constants cancel."
+                ),
                 Step(
                     r"\frac{d^2}{dp^2} h(p) = -\frac{1}{\ln 2} \left(\frac{1}{1 - p} + \frac{1}{p}\right)",
                     "Differentiate again.",
@@ -83,7 +90,9 @@ entropy_concave = Result(
             ],
         ),
         Statement(
-            r"h(p) \text{ strictly concave in } p", name="concave", about="That is negative throughout the interval."
+            r"h(p) \text{ strictly concave in } p",
+            name="concave",
+            about="That is negative throughout the interval.",
         ),
     ],
     see=["split-gain-positive"],
@@ -124,7 +133,10 @@ kl_nonnegative = Result(
             given=_POSITIVE_PAIR,
             steps=[
                 Step(r"D = -\sum_{i=1}^n p_i \ln \frac{q_i}{p_i}", "Turn the ratios over."),
-                Step(r"\ge -\sum_{i=1}^n p_i \left(\frac{q_i}{p_i} - 1\right)", r"Use $\ln x \le x - 1$ in each term."),
+                Step(
+                    r"\ge -\sum_{i=1}^n p_i \left(\frac{q_i}{p_i} - 1\right)",
+                    r"Use $\ln x \le x - 1$ in each term.",
+                ),
                 Step(r"= \sum_{i=1}^n p_i - \sum_{i=1}^n q_i", "Multiply out."),
                 Step("= 0", "Both sums are 1."),
             ],
@@ -139,7 +151,9 @@ kl_nonnegative = Result(
                     r"D = \sum_{i=1}^n \left(p_i \ln \frac{p_i}{q_i} - p_i + q_i\right)",
                     "The added terms sum to zero.",
                 ),
-                Step(r"\ge p_j \ln \frac{p_j}{q_j} - p_j + q_j", "Now no term is negative, so keep just one."),
+                Step(
+                    r"\ge p_j \ln \frac{p_j}{q_j} - p_j + q_j", "Now no term is negative, so keep just one."
+                ),
                 Step("> 0", r"Here $q_j / p_j \ne 1$."),
             ],
         ),
@@ -224,8 +238,13 @@ mutual_information_nonnegative = Result(
                     r"M = \sum_{i=1}^m \sum_{j=1}^n P_{ij} \left(\ln \frac{P_{ij}}{a_i} - \ln b_j\right)",
                     "Write $b_j$ as the sum of a column.",
                 ),
-                Step(r"= \sum_{i=1}^m \sum_{j=1}^n P_{ij} \ln \frac{P_{ij}}{a_i b_j}", "Join the logarithms."),
-                Step(r"\ge \sum_{i=1}^m \sum_{j=1}^n (P_{ij} - a_i b_j)", r"Use $\ln x \ge 1 - 1/x$ in each term."),
+                Step(
+                    r"= \sum_{i=1}^m \sum_{j=1}^n P_{ij} \ln \frac{P_{ij}}{a_i b_j}", "Join the logarithms."
+                ),
+                Step(
+                    r"\ge \sum_{i=1}^m \sum_{j=1}^n (P_{ij} - a_i b_j)",
+                    r"Use $\ln x \ge 1 - 1/x$ in each term.",
+                ),
                 Step("= 0", "Both tables sum to 1."),
             ],
         )

@@ -22,8 +22,13 @@ split_gain_positive = Result(
             name="different",
             given=[r"a \ne b", r"p \in [0, 1]"],
             steps=[
-                Step(r"h(p) \text{ strictly concave in } p", "By [[entropy-concave]], and continuity at the ends."),
-                Step("h(m) > t h(a) + (1 - t) h(b)", "The graph lies strictly above the chord from $a$ to $b$."),
+                Step(
+                    r"h(p) \text{ strictly concave in } p",
+                    "By [[entropy-concave]], and continuity at the ends.",
+                ),
+                Step(
+                    "h(m) > t h(a) + (1 - t) h(b)", "The graph lies strictly above the chord from $a$ to $b$."
+                ),
                 Step("G > 0", "Subtract."),
             ],
         ),
@@ -135,7 +140,9 @@ concave_gain_nonnegative = Result(
         Statement(
             r"v(t p + (1 - t) q) - t v(p) - (1 - t) v(q) \ge 0",
             steps=[
-                Step(r"v(t p + (1 - t) q) \ge t v(p) + (1 - t) v(q)", "The graph lies on or above its chords."),
+                Step(
+                    r"v(t p + (1 - t) q) \ge t v(p) + (1 - t) v(q)", "The graph lies on or above its chords."
+                ),
                 Step(r"v(t p + (1 - t) q) - t v(p) - (1 - t) v(q) \ge 0", "The difference is the gain."),
             ],
         )

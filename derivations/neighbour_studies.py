@@ -1,6 +1,6 @@
 """The shape and the steadiness of nearest-neighbour boundaries."""
 
-from quod.catalogue import Mistake, Result, Statement, Step
+from quod.catalogue import Result, Statement, Step
 from quod.derivations.topics import NEAREST_NEIGHBOURS
 
 one_nn_boundary = Result(
@@ -19,16 +19,6 @@ one_nn_boundary = Result(
             r"\|x - a\|_2^2 - \|x - b\|_2^2 = 2 (b - a)^\top \left(x - \frac{a + b}{2}\right)",
             about="Each edge is straight, since the points equally far from $a$ and $b$ solve a linear "
             "equation:",
-        )
-    ],
-    mistakes=[
-        Mistake(
-            "To put features on one scale before measuring distances, divide each by its variance.",
-            "Divide by the standard deviation. Dividing by the variance only turns large scales into small "
-            "ones.",
-            r"\operatorname{Var}\left(\frac{Z}{\sigma^2}\right) = 1",
-            given=[r"\sigma > 0", r"Z \sim \mathcal{N}(0, \sigma^2)"],
-            alone=True,
         )
     ],
 )

@@ -26,7 +26,10 @@ nearest_distance_cdf = Result(
             steps=[
                 Step(r"\Pr(\|x_1\|_2 \le t) = t^p", "Shrinking a ball by $t$ scales its volume by $t^p$."),
                 Step(r"\Pr(D \le t) = 1 - \Pr(D > t)", "Pass to the complement."),
-                Step(r"= 1 - \Pr(\|x_1\|_2 > t)^n", "All $n$ points must lie outside, and they are independent."),
+                Step(
+                    r"= 1 - \Pr(\|x_1\|_2 > t)^n",
+                    "All $n$ points must lie outside, and they are independent.",
+                ),
                 Step("= 1 - (1 - t^p)^n", "By the first line."),
             ],
         ),

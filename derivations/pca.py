@@ -49,13 +49,17 @@ pca_explained_variance = Result(
             about="Let the columns of $V$ be the first $k$ components. They explain this share of the total variance.",
             given=[*_LEADING, r"\|X\|_F^2 > 0"],
             steps=[
-                Step(r"\|X\|_F^2 = n \operatorname{tr}(S) = n \sum_{i=1}^d \lambda_i", "A trace sums the eigenvalues."),
+                Step(
+                    r"\|X\|_F^2 = n \operatorname{tr}(S) = n \sum_{i=1}^d \lambda_i",
+                    "A trace sums the eigenvalues.",
+                ),
                 Step(
                     r"\|X V\|_F^2 = n \operatorname{tr}(V^\top S V) = n \sum_{i=1}^k \lambda_i",
                     "Each component contributes its own variance.",
                 ),
                 Step(
-                    r"\frac{\|X V\|_F^2}{\|X\|_F^2} = \frac{\sum_{i=1}^k \lambda_i}{\sum_{i=1}^d \lambda_i}", "Divide."
+                    r"\frac{\|X V\|_F^2}{\|X\|_F^2} = \frac{\sum_{i=1}^k \lambda_i}{\sum_{i=1}^d \lambda_i}",
+                    "Divide.",
                 ),
             ],
         ),

@@ -36,9 +36,14 @@ ols_closed_form = Result(
             steps=[
                 Step(r"\nabla_w J(w) = 2 X^\top (X w - y)", "Differentiate the square."),
                 Step(r"X^\top (X \tilde{w} - y) = 0", r"The gradient vanishes at $\tilde{w}$."),
-                Step(r"J(w) = J(\tilde{w}) + \|X (w - \tilde{w})\|_2^2", "So expanding there leaves no cross term."),
+                Step(
+                    r"J(w) = J(\tilde{w}) + \|X (w - \tilde{w})\|_2^2",
+                    "So expanding there leaves no cross term.",
+                ),
                 Step(r"X^\top X \text{ positive definite}", "The columns of $X$ are independent."),
-                Step(r"\arg\min_{w \in \mathbb{R}^d} J(w) = \tilde{w}", "Any other $w$ adds a positive amount."),
+                Step(
+                    r"\arg\min_{w \in \mathbb{R}^d} J(w) = \tilde{w}", "Any other $w$ adds a positive amount."
+                ),
             ],
         ),
         Statement(
@@ -90,7 +95,11 @@ bias_variance = Result(
     about=r"An estimate $\hat{w}$ computed from noisy data is itself random. It can miss the truth $w^*$ in two "
     "ways: by being centred in the wrong place, and by scattering about its centre. In squared error the two "
     "simply add, for any estimator with finite second moments.",
-    given=[r"\hat{w} \text{ random in } \mathbb{R}^d", r"w^* \in \mathbb{R}^d", r"\mu := \mathbb{E}[\hat{w}]"],
+    given=[
+        r"\hat{w} \text{ random in } \mathbb{R}^d",
+        r"w^* \in \mathbb{R}^d",
+        r"\mu := \mathbb{E}[\hat{w}]",
+    ],
     statements=[
         Statement(
             r"\mathbb{E}[\|\hat{w} - w^*\|_2^2] = \|\mu - w^*\|_2^2 + \operatorname{tr}(\operatorname{Cov}(\hat{w}))",

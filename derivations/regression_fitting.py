@@ -58,13 +58,20 @@ sgd_step_count = Result(
         Statement(
             r"\sum_{k=1}^m \sum_{i=1}^n 1 = m n",
             steps=[
-                Step(r"\sum_{k=1}^m \sum_{i=1}^n 1 = \sum_{k=1}^m n", "One update for each example in an epoch."),
+                Step(
+                    r"\sum_{k=1}^m \sum_{i=1}^n 1 = \sum_{k=1}^m n",
+                    "One update for each example in an epoch.",
+                ),
                 Step("= m n", "Every epoch is alike."),
             ],
         )
     ],
     examples=[
-        Example(r"\sum_{k=1}^{2} \sum_{i=1}^{1000} 1 = 2000", name="two-epochs", about="Two epochs on 1000 examples.")
+        Example(
+            r"\sum_{k=1}^{2} \sum_{i=1}^{1000} 1 = 2000",
+            name="two-epochs",
+            about="Two epochs on 1000 examples.",
+        )
     ],
     see=["sgd-updates"],
 )

@@ -28,7 +28,9 @@ ridge_closed_form = Result(
         Statement(
             r"\arg\min_{w \in \mathbb{R}^d} J(w) = (X^\top X + \lambda I)^{-1} X^\top y",
             steps=[
-                Step(r"\nabla_w J(w) = 2 (X^\top X + \lambda I) w - 2 X^\top y", "Differentiate both squares."),
+                Step(
+                    r"\nabla_w J(w) = 2 (X^\top X + \lambda I) w - 2 X^\top y", "Differentiate both squares."
+                ),
                 Step(r"\nabla_w^2 J(w) = 2 (X^\top X + \lambda I)", "Differentiate again."),
                 Step(
                     r"X^\top X + \lambda I \text{ positive definite}",
@@ -43,7 +45,12 @@ ridge_closed_form = Result(
         )
     ],
     examples=[
-        Example(_LINE_SOLUTION, name="line", about=r"The running example, with $\lambda = 1$.", given=LINE_OBSERVED)
+        Example(
+            _LINE_SOLUTION,
+            name="line",
+            about=r"The running example, with $\lambda = 1$.",
+            given=LINE_OBSERVED,
+        )
     ],
     mistakes=[
         Mistake(
@@ -70,7 +77,9 @@ ridge_mean = Result(
             r"\mathbb{E}[\hat{w}] = (G + \lambda I)^{-1} G w^*",
             name="mean",
             steps=[
-                Step(r"\mathbb{E}[\hat{w}] = (G + \lambda I)^{-1} X^\top \mathbb{E}[y]", "Only $y$ is random."),
+                Step(
+                    r"\mathbb{E}[\hat{w}] = (G + \lambda I)^{-1} X^\top \mathbb{E}[y]", "Only $y$ is random."
+                ),
                 Step(r"= (G + \lambda I)^{-1} G w^*", "The noise has mean zero."),
             ],
         ),
@@ -83,7 +92,10 @@ ridge_mean = Result(
                     r"(G + \lambda I) (\mathbb{E}[\hat{w}] - w^*) = -\lambda w^*",
                     r"Multiply the bias by $G + \lambda I$.",
                 ),
-                Step(r"\mathbb{E}[\hat{w}] = w^* \iff w^* = 0", r"That matrix is invertible, and $\lambda \ne 0$."),
+                Step(
+                    r"\mathbb{E}[\hat{w}] = w^* \iff w^* = 0",
+                    r"That matrix is invertible, and $\lambda \ne 0$.",
+                ),
             ],
         ),
     ],
@@ -156,7 +168,10 @@ ridge_variance = Result(
                     "Write each term as the least-squares term less a drop.",
                 ),
                 Step(r"< \sigma^2 \sum_{i=1}^d \frac{1}{\gamma_i}", "Every drop is positive."),
-                Step(r"= \operatorname{tr}(\operatorname{Cov}(\tilde{w}))", r"The same computation with $\lambda = 0$."),
+                Step(
+                    r"= \operatorname{tr}(\operatorname{Cov}(\tilde{w}))",
+                    r"The same computation with $\lambda = 0$.",
+                ),
             ],
         ),
     ],

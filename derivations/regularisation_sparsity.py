@@ -70,8 +70,13 @@ lasso_soft_threshold = Result(
                     r"c_j < -\lambda \implies g(u) \ge g(c_j + \lambda)",
                     r"For $u < 0$ the slope is $u - c_j - \lambda$.",
                 ),
-                Step(r"|c_j| \le \lambda \implies g(u) \ge g(0)", "Otherwise $g$ rises on both sides of its kink."),
-                Step(_WEIGHT + r"= \arg\min_{u \in \mathbb{R}} g(u)", "Each term can be minimised on its own."),
+                Step(
+                    r"|c_j| \le \lambda \implies g(u) \ge g(0)",
+                    "Otherwise $g$ rises on both sides of its kink.",
+                ),
+                Step(
+                    _WEIGHT + r"= \arg\min_{u \in \mathbb{R}} g(u)", "Each term can be minimised on its own."
+                ),
                 Step(f"= {_SHRUNK}", "The three cases in one formula; $g$ is strictly convex."),
             ],
         ),
@@ -163,7 +168,9 @@ sgd_updates = Result(
             steps=[
                 Step(r"\nabla_w r^2 = 2 r x", "The chain rule."),
                 Step(r"\nabla_w \|w\|_2^2 = 2 w", "The penalty is a sum of squares."),
-                Step(r"w - \eta \nabla_w (r^2 + \lambda \|w\|_2^2) = w - 2 \eta (r x + \lambda w)", "Add them."),
+                Step(
+                    r"w - \eta \nabla_w (r^2 + \lambda \|w\|_2^2) = w - 2 \eta (r x + \lambda w)", "Add them."
+                ),
             ],
         ),
         Statement(

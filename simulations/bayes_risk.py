@@ -69,7 +69,9 @@ def interior_queries(columns: int, rows: int, rng: np.random.Generator) -> Array
     return np.asarray(cells * sides + MARGIN + rng.random(cells.shape) * (sides - 2 * MARGIN))
 
 
-def neighbour_errors(posterior: Posterior, columns: int, rows: int, rng: np.random.Generator, size: int) -> Array:
+def neighbour_errors(
+    posterior: Posterior, columns: int, rows: int, rng: np.random.Generator, size: int
+) -> Array:
     """The error rate of 1-NN in each cell, with a fresh training set for each draw."""
     rates = np.empty((size, columns * rows))
     for rate in rates:
@@ -128,7 +130,9 @@ def one_nn_bayes_risk(run: Run) -> None:
             f"{name} strips: against 2R(1 − R)": at_most(bound),
         }
 
-        def draws(rng: np.random.Generator, size: int, chances: Array = chances, mixed: Array = mixed) -> Array:
+        def draws(
+            rng: np.random.Generator, size: int, chances: Array = chances, mixed: Array = mixed
+        ) -> Array:
             rates = neighbour_errors(strips(chances), 4, 1, rng, size)
             return np.column_stack([rates[:, mixed], *[rates.mean(axis=1)] * 3])
 
@@ -158,7 +162,9 @@ def grid_bayes(run: Run) -> None:
     run.mean("error of the majority", partial(_errs, classify), run.formula("bayes"))
     errors = partial(neighbour_errors, grid_world.posterior, 3, 3)
     claimed = run.formula("neighbour")
-    run.mean("error of 1-NN", lambda rng, size: errors(rng, size).mean(axis=1), claimed, start=100, budget=20_000)
+    run.mean(
+        "error of 1-NN", lambda rng, size: errors(rng, size).mean(axis=1), claimed, start=100, budget=20_000
+    )
     panel = decision_panel("", classify, (0, 1, 0, 1), grid_world.sample(run.rng("figure"), 300))
     run.show(Figure("The Bayes classifier, with 300 examples", [panel]))
 

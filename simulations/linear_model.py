@@ -13,7 +13,9 @@ from quod.simulations.learners.arrays import Array
 
 LINE = np.column_stack([np.ones(4), np.arange(4.0)])
 LINE_RESPONSES = np.array([1.0, 3.0, 4.0, 8.0])
-ONE_FACTORISATION = "The features stay fixed, so one factorisation serves every refit. Draws are in single precision."
+ONE_FACTORISATION = (
+    "The features stay fixed, so one factorisation serves every refit. Draws are in single precision."
+)
 BLOCK = 256  # refits behind one sample variance
 
 
@@ -58,7 +60,9 @@ def _solver(model: Model, penalty: float) -> Array:
 
 
 RUNNING_EXAMPLE = Model("four points", LINE, np.array([1.0, 2.0]), 1.0)
-CUBIC = Model("cubic", np.vander(np.linspace(-1, 1, 8), 4, increasing=True), np.array([1.0, -2.0, 1.5, 3.0]), 0.5)
+CUBIC = Model(
+    "cubic", np.vander(np.linspace(-1, 1, 8), 4, increasing=True), np.array([1.0, -2.0, 1.5, 3.0]), 0.5
+)
 MODELS = (RUNNING_EXAMPLE, CUBIC)
 
 

@@ -69,7 +69,9 @@ def nearest_distance_median(run: Run) -> None:
     grid, marked, rng = np.arange(1, 101), (1, 2, 3, 5, 7, 10, 15, 20, 30, 45, 60, 80, 100), run.rng("figure")
     layers = [
         Series(grid, run.formula("median", n=100, p=grid), "formula"),
-        Series(marked, [np.median(nearest_distances(100, p, rng, 301)) for p in marked], "simulation", "points"),
+        Series(
+            marked, [np.median(nearest_distances(100, p, rng, 301)) for p in marked], "simulation", "points"
+        ),
     ]
     panel = Panel(layers, "dimensions p", "median distance")
     run.show(Figure("The nearest of 100 points", [panel], "Each point is the median of 301 trials."))

@@ -27,4 +27,6 @@ def sgd_step_count(run: Run) -> None:
     rng = run.rng()
     for epochs, examples in ((2, 1000), (7, 30)):
         _, losses = sgd(rng.normal(size=(examples, 2)), rng.normal(size=examples), 0.01, epochs)
-        run.equal(f"{epochs} epochs on {examples} examples", len(losses), run.formula(m=epochs, n=examples), 0)
+        run.equal(
+            f"{epochs} epochs on {examples} examples", len(losses), run.formula(m=epochs, n=examples), 0
+        )

@@ -65,7 +65,9 @@ def ridge_variance(run: Run) -> None:
 
 
 def _log_posterior(x: Array, y: Array, noise: float, penalty: float, weights: Array) -> float:
-    prior = gaussian_log_likelihood(np.eye(len(weights)), np.zeros(len(weights)), noise / penalty**0.5, weights)
+    prior = gaussian_log_likelihood(
+        np.eye(len(weights)), np.zeros(len(weights)), noise / penalty**0.5, weights
+    )
     return gaussian_log_likelihood(x, y, noise, weights) + prior
 
 
@@ -78,7 +80,9 @@ def posterior_draws(noise: float, penalty: float, rng: np.random.Generator, size
     kept, count = [], 0
     spread = np.float32(noise / penalty**0.5)
     # In these units a residual's log-likelihood is minus its square.
-    x, y = (np.float32(0.5**0.5 / noise) * part.astype(np.float32) for part in (spread * LINE, LINE_RESPONSES))
+    x, y = (
+        np.float32(0.5**0.5 / noise) * part.astype(np.float32) for part in (spread * LINE, LINE_RESPONSES)
+    )
     while count < size:
         weights = normal(rng, 2, 16_384)
         residuals = x @ weights
@@ -95,7 +99,9 @@ def _posterior_figure(run: Run, mode: Array) -> Figure:
         density, edges = np.histogram(values, 41, tuple(np.quantile(values, [0.001, 0.999])), density=True)
         bars = Series((edges[1:] + edges[:-1]) / 2, density, "posterior draws", "bars")
         panels.append(Panel([bars, Level(peak, "ridge formula", "x")], name, "density"))
-    return Figure("The posterior peaks at the ridge estimate", panels, "The running example, with σ = 2 and λ = 1.")
+    return Figure(
+        "The posterior peaks at the ridge estimate", panels, "The running example, with σ = 2 and λ = 1."
+    )
 
 
 @simulates(
@@ -118,7 +124,9 @@ def map_ridge(run: Run) -> None:
     run.equal("log-posterior, up to a constant", np.diff(library), np.diff(written))
     mode = run.formula(**line)
     claimed = dict(zip(("posterior mean: intercept", "posterior mean: slope"), mode, strict=True))
-    run.means(claimed, partial(posterior_draws, 2, 1), absolute=0.02 * float(np.linalg.norm(mode)), start=20_000)
+    run.means(
+        claimed, partial(posterior_draws, 2, 1), absolute=0.02 * float(np.linalg.norm(mode)), start=20_000
+    )
     run.show(_posterior_figure(run, mode))
 
 
@@ -134,8 +142,12 @@ def ridge_limits(run: Run) -> None:
     _, (wide, responses) = data_sets(run.rng(), (3, 8)).values()
     tall = {"X": LINE, "y": LINE_RESPONSES}
     run.equal("four points, λ = 1e-8", _stacked_fit(LINE, LINE_RESPONSES, 1e-8), run.formula("flat", **tall))
-    run.equal("3 × 8, λ = 1e-8", _stacked_fit(wide, responses, 1e-8), run.formula("wide", X=wide, y=responses))
-    run.equal("four points, λ = 1e8", _stacked_fit(LINE, LINE_RESPONSES, 1e8), run.formula("concentrated", **tall))
+    run.equal(
+        "3 × 8, λ = 1e-8", _stacked_fit(wide, responses, 1e-8), run.formula("wide", X=wide, y=responses)
+    )
+    run.equal(
+        "four points, λ = 1e8", _stacked_fit(LINE, LINE_RESPONSES, 1e8), run.formula("concentrated", **tall)
+    )
     penalties = np.geomspace(1e-3, 1e4, 60)
     path = np.array([_stacked_fit(LINE, LINE_RESPONSES, penalty) for penalty in penalties])
     layers = [Series(penalties, path[:, 0], "intercept"), Series(penalties, path[:, 1], "slope")]

@@ -45,7 +45,11 @@ def lasso_separable(run: Run) -> None:
     """Evaluate the objective directly, for random orthonormal features and random weights."""
     rng = run.rng()
     for rows, features in ((5, 5), (20, 6)):
-        x, y, weights = orthonormal(rng, rows, features), rng.normal(size=rows), rng.normal(size=(500, features))
+        x, y, weights = (
+            orthonormal(rng, rows, features),
+            rng.normal(size=rows),
+            rng.normal(size=(500, features)),
+        )
         claimed = run.formula(X=x, y=y, w=weights, lambda_=0.7)
         run.equal(f"{rows} × {features} features", _lasso_loss(x, y, 0.7, weights), claimed)
 
@@ -57,7 +61,11 @@ def lasso_soft_threshold(run: Run) -> None:
     run.equal("the four correlations", _lasso(np.eye(4), FOUR, 1), run.formula("four"))
     rng = run.rng()
     for rows, features, penalty in ((12, 5, 0.3), (40, 20, 1), (60, 30, 2.5)):
-        x, y, name = orthonormal(rng, rows, features), 3 * rng.normal(size=rows), f"{rows} × {features}, λ = {penalty}"
+        x, y, name = (
+            orthonormal(rng, rows, features),
+            3 * rng.normal(size=rows),
+            f"{rows} × {features}, λ = {penalty}",
+        )
         fit = _lasso(x, y, penalty)
         run.equal(f"{name}: weights", fit, _claimed_weights(run, x, y, penalty))
         written = run.value("J(w)", X=x, y=y, w=fit, lambda_=penalty)

@@ -94,7 +94,11 @@ class _Checker:
         return self._remembered(self._decide(claim, givens), claim, givens)
 
     def _conclusion(
-        self, statement: reading.Line, proof: Sequence[reading.Line], decisions: list[Decision], givens: Givens
+        self,
+        statement: reading.Line,
+        proof: Sequence[reading.Line],
+        decisions: list[Decision],
+        givens: Givens,
     ) -> Decision:
         claim = statement.claim
         if not isinstance(claim, Node):
@@ -102,7 +106,10 @@ class _Checker:
         steps = [line.claim for line in proof if isinstance(line.claim, Node)]
         used = list(decisions)
         for bridge in Links(steps).respellings(claim):
-            if not Links(steps).reach(claim) and (found := self._decide(bridge, givens)).verdict is Verdict.PROVED:
+            if (
+                not Links(steps).reach(claim)
+                and (found := self._decide(bridge, givens)).verdict is Verdict.PROVED
+            ):
                 steps.append(bridge)
                 used.append(found)
         reached = Links(steps).reach(claim)
@@ -127,7 +134,9 @@ class _Checker:
             if self._decide(build.relation("eq", 0, 0), together).verdict is not Verdict.PROVED:
                 reason = f"no point found that meets all the steps' provisos: {', '.join(map(str, provisos))}"
                 return Decision(Verdict.UNKNOWN, engine.formula(claim), reason)
-        return Decision(Verdict.PROVED, engine.formula(claim), rules=("the steps, chained",), provisos=provisos)
+        return Decision(
+            Verdict.PROVED, engine.formula(claim), rules=("the steps, chained",), provisos=provisos
+        )
 
 
 def _extends(givens: Givens, earlier: Givens) -> bool:

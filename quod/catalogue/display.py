@@ -57,7 +57,10 @@ def _blocks(result: CheckedResult) -> Iterator[_Block]:
         return _Row(shown, decision.verdict, tuple(filter(None, notes)), number)
 
     def statement(part: CheckedStatement) -> Iterator[_Block]:
-        yield from (part.about, _Givens("Given" if part.alone or not result.given else "Also given", part.given))
+        yield from (
+            part.about,
+            _Givens("Given" if part.alone or not result.given else "Also given", part.given),
+        )
         yield row(part.claim, part.conclusion)
         for number, step in enumerate(part.steps, 1):
             yield row(step.continuation or step.claim, step.decision, step.reason, f"{number}.")
@@ -93,12 +96,16 @@ def _prose(text: str, words: Callable[[str], str], mathematics: Callable[[str], 
 def as_text(result: CheckedResult) -> str:
     def wrapped(text: str, indent: int = 0) -> str:
         margin, words = " " * indent, _prose(text, str, plain_name)
-        return textwrap.fill(words, _WIDTH, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False)
+        return textwrap.fill(
+            words, _WIDTH, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False
+        )
 
     lines = [result.title, _byline(result)]
     for block in _blocks(result):
         if isinstance(block, _Row):
-            lead = (f"  {block.verdict:8}" if result.checked else "  ") + (f"{block.number:>4} " * bool(block.number))
+            lead = (f"  {block.verdict:8}" if result.checked else "  ") + (
+                f"{block.number:>4} " * bool(block.number)
+            )
             lines += [*([] if block.number else [""]), lead + block.shown.text]
             lines += [wrapped(note, len(lead) + 2) for note in block.notes]
         elif isinstance(block, _Givens) and block.given:

@@ -110,7 +110,10 @@ def _continued(text: str, givens: Givens, start: Node) -> Line:
     try:
         tree = read_claim(opening + text, givens)
     except ReadError as error:
-        error.span = error.span and (max(error.span[0] - len(opening), 0), max(error.span[1] - len(opening), 1))
+        error.span = error.span and (
+            max(error.span[0] - len(opening), 0),
+            max(error.span[1] - len(opening), 1),
+        )
         raise
     return Line(tree, show(tree), show_continuation(tree, start))
 

@@ -2,7 +2,7 @@
 
 import difflib
 import functools
-import importlib
+import importlib.util
 import pkgutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -28,7 +28,9 @@ def _unique(found: Iterable[Result]) -> tuple[Result, ...]:
     for result in found:
         if (first := by_id.setdefault(result.id, result)) is not result:
             place = result.place
-            raise QuodError(f"{place.file}:{place.line}: the id {result.id} is taken by line {first.place.line}")
+            raise QuodError(
+                f"{place.file}:{place.line}: the id {result.id} is taken by line {first.place.line}"
+            )
     return tuple(by_id.values())
 
 
@@ -83,7 +85,8 @@ def simulation_of(result: Result) -> Simulation | None:
     """A result's simulation sits in its own module; for the catalogue, in the namesake under simulations."""
     name = result.place.module
     if name.startswith(f"{_DERIVATIONS}."):
-        module: ModuleType | None = importlib.import_module(_SIMULATIONS + name.removeprefix(_DERIVATIONS))
+        namesake = _SIMULATIONS + name.removeprefix(_DERIVATIONS)
+        module = importlib.import_module(namesake) if importlib.util.find_spec(namesake) else None
     else:
         module = module_at(result.place)
     held = _held(module, Simulation) if module else []

@@ -70,7 +70,10 @@ def _is_introduced(symbol: Symbol, facts: Sequence[Node]) -> bool:
     """Whether a fact says all that the declaration would."""
     is_real = not (symbol.integer or symbol.random or symbol.node.shape)
     return any(
-        (fact.op in ("distributed", "eigenvalues", "singular_values") and symbol.node.name in fact.args[0].free)
+        (
+            fact.op in ("distributed", "eigenvalues", "singular_values")
+            and symbol.node.name in fact.args[0].free
+        )
         or (is_real and fact.op in ORDERS and symbol.node in fact.args)
         for fact in map(_for_each, facts)
     )

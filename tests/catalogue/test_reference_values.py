@@ -101,7 +101,11 @@ def reference(id, path):
 @pytest.mark.parametrize(("id", "path", "name", "values"), VALUES, ids=[f"{v[0]}:{v[1]}" for v in VALUES])
 def test_stated_value_matches_the_key(id, path, name, values):
     run = Run(RESULTS[id])
-    stated = run.computed(name) if isinstance(run.result.part(name).claim, Computed) else run.formula(name, **values)
+    stated = (
+        run.computed(name)
+        if isinstance(run.result.part(name).claim, Computed)
+        else run.formula(name, **values)
+    )
     digits = 4 if path == "root_gain" else 6
     assert np.ravel(stated).tolist() == pytest.approx(reference(id, path), abs=10**-digits)
 

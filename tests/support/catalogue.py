@@ -15,9 +15,7 @@ RESULTS = {result.id: result for result in registry.results()}
 
 def cases(ids=RESULTS):
     """One for each id, slow unless it is a headline result."""
-    return [
-        pytest.param(RESULTS[id], id=id, marks=() if id in HEADLINE else pytest.mark.slow) for id in ids
-    ]
+    return [pytest.param(RESULTS[id], id=id, marks=() if id in HEADLINE else pytest.mark.slow) for id in ids]
 
 
 def edited(result, name, **changes):
