@@ -19,7 +19,7 @@ from quod.report.book import Book, Heading
 from quod.report.characters import declarations
 from quod.report.colours import COLOURS
 from quod.report.markup import Tex
-from quod.report.tables import column_formats
+from quod.report.tables import column_formats, with_minus_signs
 from quod.running.outcomes import Skipped
 from quod.verdicts import Formula
 
@@ -66,6 +66,7 @@ def render(book: Book) -> str:
         inline=_inline,
         displayed=lambda shown: markup.formula(shown.latex) if shown.latex else _prose(shown.text, headings),
         heading_of=headings.get,
+        signed=with_minus_signs,
         tex=Tex,
     )
     environment.tests.update(table=lambda x: isinstance(x, Table), skipped=lambda x: isinstance(x, Skipped))

@@ -19,6 +19,8 @@ _ESCAPES = {
     **{character: "\\" + character for character in "{}$&#%_"},
 }
 _LONGEST_WORD = 24
+_SHORT_FORMULA = 30  # symbols; within a sentence, such a formula stays on one line
+_MATRIX = re.compile(r"\\begin\{.matrix\}.*?\\end\{.matrix\}")
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|:=|\s+|.", re.DOTALL)
 _RELATIONS = r"= := < > \le \ge \leq \geq \ne \neq \approx \succ \succeq \prec \preceq \propto \implies \iff"
 _OPERATORS = {"+", "-", *_RELATIONS.split()}
@@ -56,10 +58,11 @@ def formula(source: str, display: bool = True) -> Tex:
     """A formula of any length, cut at its outermost operators so that every engine can wrap it."""
     if not is_mathematics(source):
         return code(source)
-    style = r"\displaystyle " if display else ""
+    style, source = r"\displaystyle " if display else "", _portable(source)
+    is_short = len(_TOKEN.findall(re.sub(r"[{}^_ ]", "", source))) <= _SHORT_FORMULA and not display
     cuts = (
         (rf"\({sign}\)~" if sign else "") + (rf"\fit\({style}{term}\)" if term else "")
-        for sign, term in _terms(_portable(source))
+        for sign, term in ([("", source)] if is_short else _terms(source))
     )
     return Tex(" ".join(cuts).strip())
 
@@ -87,5 +90,6 @@ def _trimmed(term: str) -> str:
 
 
 def _portable(source: str) -> str:
-    # The AMS blackboard alphabet has no digits.
-    return " ".join(source.split()).replace(r"\mathbb{1}", r"\mathbf{1}")
+    # The AMS blackboard alphabet has no digits, and fractions in successive rows of a matrix touch.
+    source = " ".join(source.split()).replace(r"\mathbb{1}", r"\mathbf{1}")
+    return _MATRIX.sub(lambda match: re.sub(r"\\frac\{(\d+)\}\{(\d+)\}(?= ?(?:&|\\\\|\\end))", r"\1/\2", match[0]), source)

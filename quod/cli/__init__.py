@@ -25,6 +25,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _stop(f"error: {error}", 2)
     except OSError as error:
         return _stop(f"error: {error.filename or 'cannot write'}: {error.strerror or error}", 2)
+    except Exception as error:
+        from quod.running.steps import describe
+
+        return _stop(f"internal error: {describe(error)}", 2)
     return status
 
 

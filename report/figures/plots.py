@@ -26,9 +26,9 @@ def plot(figure: Figure) -> Canvas:
     if all(isinstance(layer, Image) for panel in panels for layer in panel.layers):
         return _contact_sheet(panels, rows, columns)
     square = any(isinstance(layer, Surface) for panel in panels for layer in panel.layers)
-    width = WIDTH_INCHES if columns > 1 else 3.6 if square else 5.0
+    width = WIDTH_INCHES if columns > 1 else 3.6 if square else 4.6
     height = min(
-        rows * (width / columns * (1.02 if square else 0.6 if columns == 1 else 0.78)), _MAX_HEIGHT_INCHES
+        rows * (width / columns * (1.02 if square else 0.54 if columns == 1 else 0.72)), _MAX_HEIGHT_INCHES
     )
     canvas = Canvas(figsize=(width, height), layout="constrained")
     for number, panel in enumerate(panels, 1):

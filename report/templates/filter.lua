@@ -22,10 +22,14 @@ local function environment(div)
     if #margins > 0 then div.content = margins .. { pandoc.Div(div.content) } end
     return div
   end
-  local call = pandoc.List({ raw("#" .. name) })
-  for _, span in ipairs(taken) do call:extend({ raw("["), span, raw("]") }) end
-  call:insert(raw("["))
-  return pandoc.List({ pandoc.Plain(call) }) .. div.content .. { pandoc.RawBlock(FORMAT, "]") }
+  if #taken > 0 then
+    -- Within the first line, so that they share its baseline.
+    local margins = pandoc.List({ raw("#" .. name .. "-margins") })
+    for _, span in ipairs(taken) do margins:extend({ raw("["), span, raw("]") }) end
+    local first = div.content:find_if(function(block) return block.t == "Para" end)
+    first.content = margins .. { raw(";") } .. first.content
+  end
+  return pandoc.List({ pandoc.RawBlock(FORMAT, "#" .. name .. "[") }) .. div.content .. { pandoc.RawBlock(FORMAT, "]") }
 end
 
 local function colour(span)
@@ -35,11 +39,24 @@ local function colour(span)
   return pandoc.List({ raw('#text(fill: colours.at("' .. name .. '"))[') }) .. span.content .. { raw("];") }
 end
 
+-- Pandoc writes an operator's name as a string, and Typst pads every string with spaces.
+local function spaced_as_in_tex(formula)
+  if not (formula.text:find("\\operatorname") or formula.text:find("\\text")) then return formula end
+  local source = pandoc.write(pandoc.Pandoc(pandoc.Plain(formula)), "typst", { wrap_text = "none" })
+  local operators = {}
+  for star, name in formula.text:gmatch("\\operatorname(%*?){(%a+)}") do
+    operators[name] = ('op("%s", limits: #%s)'):format(name, star ~= "")
+  end
+  source = source:gsub('"(%a+)"', operators)
+  source = source:gsub('upright%(" ?([^"]-) ?"%)', 'upright("%1")')
+  return raw((source:gsub("\n$", "")))
+end
+
 local function maths(formula)
   local display = formula.text:match("^\\displaystyle")
   formula.text = formula.text:gsub("^\\displaystyle ", "")
   if not typst then return pandoc.Span(formula, { class = display and "term large" or "term" }) end
-  return { raw(display and "#fit(large: true)[" or "#fit["), formula, raw("];") }
+  return { raw(display and "#fit(large: true)[" or "#fit["), spaced_as_in_tex(formula), raw("];") }
 end
 
 local function table_(element)
@@ -57,4 +74,20 @@ local function headings(document)
   return document:walk({ Header = function(header) header.level = header.level + 1; return header end })
 end
 
-return { { Span = colour, Math = maths }, { Table = table_, Div = environment }, { Pandoc = headings } }
+-- In a book each chapter starts a page, unless it follows the title of a part.
+local function chapters(document)
+  if not (typst and document.meta.contents) then return nil end
+  local blocks = pandoc.List()
+  for _, block in ipairs(document.blocks) do
+    if block.t == "Header" and block.level == 2 and blocks[#blocks].t ~= "Header" then
+      blocks:insert(pandoc.RawBlock(FORMAT, "#place.flush()#pagebreak(weak: true)"))
+    end
+    blocks:insert(block)
+  end
+  document.blocks = blocks
+  return document
+end
+
+return {
+  { Span = colour, Math = maths }, { Table = table_, Div = environment }, { Pandoc = headings }, { Pandoc = chapters },
+}

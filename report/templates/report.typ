@@ -18,8 +18,8 @@ $endfor$
 #show heading.where(level: 1): it => pagebreak(weak: true) + text(size: 20pt, it)
 #show heading.where(level: 2): set text(size: 14pt)
 #show heading.where(level: 3): set text(size: 12pt)
-#show outline.entry.where(level: 1): it => block(above: 1.2em, sticky: true, text(size: 11pt, strong(it)))
-#show outline.entry.where(level: 2): it => block(above: 0.9em, strong(it))
+#show outline.entry.where(level: 1): it => block(above: 1.2em, sticky: true, text(size: 11pt, weight: "bold", it))
+#show outline.entry.where(level: 2): it => block(above: 0.9em, sticky: true, text(weight: "bold", it))
 
 // A term that is wider than the line is scaled down to it.
 #let fit(large: false, term) = context {
@@ -31,34 +31,48 @@ $endfor$
   if width > 12.8cm { box(scale(12.8cm / width * 100%, reflow: true, box(width: width + 1pt, styled))) } else { styled }
 }
 #let ragged(size, body) = block(width: 100%, { set par(justify: false); set text(size: size); body })
-#let opening(body) = {
-  body
 $if(contents)$
+#let opening(body) = {
+  page(numbering: none, v(6cm) + align(center, text(size: 25pt)[$title$]) + v(1cm) + pad(x: 2.5cm, body))
   heading(level: 2, outlined: false)[Contents]
   text(size: 9pt, columns(2, outline(title: none, indent: 0.6em)))
-$endif$
 }
+$else$
+#let opening(body) = align(center, block(below: 1.2cm, inset: (top: 1.2cm), text(size: 17pt)[$title$])) + body
+$endif$
 #let formula(body) = { set par(hanging-indent: 1.5em, leading: 0.6em); ragged(10pt, body) }
-#let given = formula
+#let lead(body) = block(above: 1.2em, sticky: true, body)
+#let given(body) = block(sticky: true, formula(body))
 #let finding(body) = ragged(9pt, body)
 #let remark(body) = ragged(8pt, text(fill: colours.faint, body))
 #let byline(body) = block(sticky: true, ragged(9pt, body))
 #let minor(body) = block(sticky: true, above: 1.4em, text(weight: "bold", body))
 #let legend(body) = pad(x: 1cm, align(center, text(size: 9pt, body)))
 #let tabletitle(body) = block(sticky: true, above: 1.4em, width: 100%, legend(body))
-#let exhibit(body) = block(breakable: false, width: 100%, spacing: 1.4em, align(center, body))
+#let exhibit(body) = place(bottom, float: true, clearance: 1.4em, block(width: 100%, align(center, body)))
 #let longrows(body) = align(center, block(stroke: (y: 0.7pt), { set par(justify: false); set text(size: 9pt); body }))
 #let shortrows(body) = block(breakable: false, width: 100%, longrows(body))
-#let step(number, verdict, body) = block(breakable: false, spacing: 1em, grid(
-  columns: (0.9cm, 13.5cm, 1fr),
-  text(size: 8pt, fill: colours.faint, number),
-  { set par(justify: false, spacing: 0.55em); set block(spacing: 0.55em); body },
-  align(right, text(size: 9pt, verdict)),
-))
-#let statement(verdict, body) = block(fill: colours.shade, inset: 6pt, breakable: false, grid(
-  columns: (13.9cm, 1fr), align: (left + horizon, right + horizon), body, text(size: 9pt, verdict),
-))
+#let beside(offset, body) = box(width: 0pt, move(dx: offset, box(width: 2cm, body)))
+#let verdict-at(offset, verdict) = beside(offset - 2cm, align(right, text(size: 9pt, fill: black, verdict)))
+#let step-margins(number, verdict) = {
+  beside(-0.9cm, text(size: 8pt, fill: colours.faint, number)) + verdict-at(15.1cm, verdict) + sym.wj
+}
+#let step(body) = block(breakable: false, spacing: 1em, inset: (left: 0.9cm, right: 1.6cm), {
+  set par(justify: false, spacing: 0.55em)
+  set block(spacing: 0.55em)
+  body
+})
+#let statement-margins(verdict) = verdict-at(16cm - 12pt, verdict) + sym.wj
+#let statement(body) = block(fill: colours.shade, inset: (rest: 6pt, right: 1.9cm), breakable: false, sticky: true, body)
 
-#align(center, block(above: 0pt, below: 1.2cm, inset: (top: 1.2cm), text(size: 17pt)[$title$]))
+$if(contents)$
+// Each chapter is named at the head of every page but its first.
+#set page(header: context {
+  let chapters = query(heading.where(level: 2)).filter(chapter => chapter.location().page() <= here().page())
+  if chapters != () and chapters.last().location().page() < here().page() {
+    align(center, text(size: 8pt, fill: colours.faint, chapters.last().body))
+  }
+})
+$endif$
 
 $body$
