@@ -94,7 +94,9 @@ class Scope:
         new = tuple(part for fact in facts for part in conjuncts(fact) if part not in self._known)
         if not new:
             return self
-        return self.remember(("assuming", new), lambda: Scope(self.givens.assuming(*new), self.attempt, self), self)
+        return self.remember(
+            ("assuming", new), lambda: Scope(self.givens.assuming(*new), self.attempt, self), self
+        )
 
     def keeping(self, facts: tuple[Node, ...]) -> "Scope":
         """With only these of the facts."""

@@ -7,6 +7,8 @@ from itertools import count
 from quod.tree import build
 from quod.tree.node import BOUND_FROM, DERIVATIVES, Node
 
+_OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+
 
 def subtrees(node: Node) -> Iterator[Node]:
     """Each distinct subtree once, parents first."""
@@ -92,6 +94,12 @@ def conjuncts(proposition: Node) -> Iterator[Node]:
             yield from conjuncts(part)
     elif proposition.op != "true":
         yield proposition
+
+
+def negation(proposition: Node) -> Node:
+    if proposition.op in _OPPOSITE:
+        return Node(_OPPOSITE[proposition.op], proposition.args)
+    return proposition.args[0] if proposition.op == "not" else build.logic("not", proposition)
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 
 from quod.prove.algebra.core import Algebra
-from quod.prove.algebra.polynomial import Poly, accumulate, constant, is_unit, of_word, plus, unit_vector, upright
+from quod.prove.algebra.polynomial import (
+    Poly,
+    accumulate,
+    constant,
+    is_unit,
+    of_word,
+    plus,
+    unit_vector,
+    upright,
+)
 from quod.prove.algebra.words import is_injection, multiply, partition_of, transposed, written_size
 from quod.tree import build
 from quod.tree.node import Node

@@ -4,25 +4,29 @@ from fractions import Fraction
 
 from quod.prove.algebra.core import Algebra
 from quod.prove.algebra.factoring import cancelled
-from quod.prove.algebra.polynomial import Poly, constant, constant_value, minus, of_word, scaled, terms, to_node
+from quod.prove.algebra.polynomial import (
+    Poly,
+    constant,
+    constant_value,
+    minus,
+    of_word,
+    scaled,
+    terms,
+    to_node,
+)
 from quod.prove.domains import is_total
 from quod.tree import build
 from quod.tree.node import MOMENTS, ORDERS, Node
-from quod.tree.walk import subtrees
-
-_OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
-
-
-def negation(proposition: Node) -> Node:
-    if proposition.op in _OPPOSITE:
-        return Node(_OPPOSITE[proposition.op], proposition.args)
-    return proposition.args[0] if proposition.op == "not" else build.logic("not", proposition)
+from quod.tree.walk import negation, subtrees
 
 
 def simplified_proposition(algebra: Algebra, proposition: Node) -> Node:
     if proposition.op in ("forall", "behaves"):
         return proposition
-    parts = (simplified_proposition(algebra, a) if a.is_proposition else algebra.simplified(a) for a in proposition.args)
+    parts = (
+        simplified_proposition(algebra, a) if a.is_proposition else algebra.simplified(a)
+        for a in proposition.args
+    )
     return proposition.with_args(*parts)
 
 
@@ -74,9 +78,13 @@ def cases(algebra: Algebra, node: Node) -> Poly:
     if len(branches) == 2 and _compares_indices(algebra, branches[0][0]):
         (condition, first), (_, second) = branches
         if is_total(first, algebra.scope) and is_total(second, algebra.scope):
-            return algebra.of(build.add(second, build.mul(build.indicator(condition), build.sub(first, second))))
+            return algebra.of(
+                build.add(second, build.mul(build.indicator(condition), build.sub(first, second)))
+            )
     # A value is simplified only where it is known to be defined.
-    kept = build.cases(*((c, algebra.simplified(v) if is_total(v, algebra.scope) else v) for c, v in branches))
+    kept = build.cases(
+        *((c, algebra.simplified(v) if is_total(v, algebra.scope) else v) for c, v in branches)
+    )
     return of_word((kept,)) if node.shape else algebra.atom(kept)
 
 

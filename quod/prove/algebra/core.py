@@ -7,7 +7,19 @@ from math import floor, trunc
 from typing import Any, TypeVar
 
 from quod.prove.algebra.polynomial import (
-    Factors, Poly, Rational, Undefined, Word, accumulate, constant, constant_value, merged, minus, of_atom, tidy, to_node,
+    Factors,
+    Poly,
+    Rational,
+    Undefined,
+    Word,
+    accumulate,
+    constant,
+    constant_value,
+    merged,
+    minus,
+    of_atom,
+    tidy,
+    to_node,
 )
 from quod.prove.scope import OutOfWork, Scope
 from quod.tree import build
@@ -77,7 +89,9 @@ class Algebra:
         """The normal form."""
         if node.op == "number":
             return constant(node.value)
-        return self.remember(node, lambda: self.lexicon.handlers.get(node.op, self.lexicon.fallback)(self, node))
+        return self.remember(
+            node, lambda: self.lexicon.handlers.get(node.op, self.lexicon.fallback)(self, node)
+        )
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         if self._learnt != self.lexicon.learnt:
@@ -142,7 +156,11 @@ class Algebra:
             for (factors, word), coefficient in first.items():
                 for (more, ending), weight in second.items():
                     joined = merged(factors, more)
-                    term = self.settled(joined, word + ending) if factors and more else {(joined, word + ending): 1}
+                    term = (
+                        self.settled(joined, word + ending)
+                        if factors and more
+                        else {(joined, word + ending): 1}
+                    )
                     accumulate(total, term, coefficient * weight)
             first = total
         return first
@@ -150,7 +168,7 @@ class Algebra:
     def raised(self, poly: Poly, exponent: int) -> Poly:
         """To a natural power."""
         if len(poly) == 1:
-            ((factors, _), coefficient), = poly.items()
+            (((factors, _), coefficient),) = poly.items()
             powers = tuple((atom, tidy(power * exponent)) for atom, power in factors if exponent)
             return self.times(self.settled(powers), constant(rational_power(coefficient, exponent)))
         result = constant(1)
@@ -165,7 +183,11 @@ class Algebra:
                 continue
             if found := self._reduced_power(atom, exponent):
                 kept, extra = found
-                rest = (*factors[:position], *([(atom, tidy(kept))] if kept else []), *factors[position + 1 :])
+                rest = (
+                    *factors[:position],
+                    *([(atom, tidy(kept))] if kept else []),
+                    *factors[position + 1 :],
+                )
                 return self.times(self.settled(rest, word), extra)
         return {(factors, word): 1}
 

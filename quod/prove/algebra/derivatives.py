@@ -3,7 +3,6 @@
 Each rule asks for the strict conditions under which it holds near the point, and gives up without them.
 """
 
-from quod.prove.algebra.conditions import negation
 from quod.prove.algebra.polynomial import unit_vector
 from quod.prove.algebra.spellings import meaning, squared_norm
 from quod.prove.scope import Scope, is_infinite
@@ -11,7 +10,7 @@ from quod.tables.functions import FUNCTIONS
 from quod.tree import build
 from quod.tree.build import ONE, add, apply, mul, neg, power, relation, sub, transpose
 from quod.tree.node import DERIVATIVES, MOMENTS, OPTIMA, ORDERS, Node
-from quod.tree.walk import instance, renamed, substitute, subtrees
+from quod.tree.walk import instance, negation, renamed, substitute, subtrees
 
 _LINEAR = frozenset({"add", "neg", "transpose", "trace", "block"})
 _SOLVED_FIRST = MOMENTS | OPTIMA | {"integral", "limit", "sum", "product"}
@@ -96,7 +95,9 @@ class _Differential:
         # Eigenvalues move with their matrix, and moments with their law, in ways that the tree does not show.
         tied = [fact for fact in scope.facts if variable.name in fact.free]
         self.spectra = {fact.args[0].name for fact in tied if fact.op in _SPECTRA}
-        self.moves_laws = any(scope.symbols[n].random for fact in tied for n in fact.free if n in scope.symbols)
+        self.moves_laws = any(
+            scope.symbols[n].random for fact in tied for n in fact.free if n in scope.symbols
+        )
         self._known: dict[Node, Node] = {}
 
     def within(self, scope: Scope) -> "_Differential":
@@ -153,7 +154,9 @@ class _Differential:
                 return build.ZERO
             case "cases":
                 return self._cases(node)
-            case "sum" | "tabulate" | "product" if not any(self.moves(e) or is_infinite(e) for e in args[1:3]):
+            case "sum" | "tabulate" | "product" if not any(
+                self.moves(e) or is_infinite(e) for e in args[1:3]
+            ):
                 return self._range(node)
             case "call":
                 return self._call(node)
@@ -171,7 +174,9 @@ class _Differential:
             return mul(power(base, exponent), self.of(mul(exponent, apply("log", base))))
         whole = self.scope.evident(Node("integer", (exponent,)))
         if exponent.op == "number" and exponent.value > 0 and exponent.value % 2 == 0:
-            square = power(base.args[0], 2) if base.op == "apply" and base.name == "abs" else squared_norm(base)
+            square = (
+                power(base.args[0], 2) if base.op == "apply" and base.name == "abs" else squared_norm(base)
+            )
             if square:
                 return self.of(power(square, exponent.value / 2))
         if exponent == ONE:
@@ -263,7 +268,10 @@ class _Differential:
         nearby = self.scope.keeping(tuple(facts))
         solved = nearby.simplify(node)
         if not any(part.op in _SOLVED_FIRST - {"sum"} and self.moves(part) for part in subtrees(solved)):
-            if not any(part.op == "sum" and any(self.moves(e) or is_infinite(e) for e in part.args[1:3]) for part in subtrees(solved)):
+            if not any(
+                part.op == "sum" and any(self.moves(e) or is_infinite(e) for e in part.args[1:3])
+                for part in subtrees(solved)
+            ):
                 return self.of(solved)
         if node.op == "integral" and not self.moves(instance(node, build.ZERO)):
             return self._by_ends(node)
@@ -273,8 +281,16 @@ class _Differential:
         if fact.op == "forall":
             return self._is_open(fact.args[3]) and not any(map(self.moves, fact.args[1:3]))
         if fact.op == "property":
-            return fact.args[0].op == "symbol" and fact.name in ("invertible", "full column rank", "full row rank")
-        continuous = all(part.op in ("symbol", "number", "add", "neg", "mul", "entry") for side in fact.args for part in subtrees(side))
+            return fact.args[0].op == "symbol" and fact.name in (
+                "invertible",
+                "full column rank",
+                "full row rank",
+            )
+        continuous = all(
+            part.op in ("symbol", "number", "add", "neg", "mul", "entry")
+            for side in fact.args
+            for part in subtrees(side)
+        )
         return fact.op == "distributed" or (fact.op in ("lt", "gt", "ne") and continuous)
 
     def _by_ends(self, node: Node) -> Node:
@@ -283,7 +299,9 @@ class _Differential:
             if self.moves(end):
                 # The integrand has a derivative at the end, so it is continuous there.
                 inner, point = self.scope.fresh()
-                _Differential(point, ONE, inner.assuming(relation("eq", point, end))).of(instance(node, point))
+                _Differential(point, ONE, inner.assuming(relation("eq", point, end))).of(
+                    instance(node, point)
+                )
                 parts.append(mul(sign, instance(node, end), self.of(end)))
         self.scope.cite("the fundamental theorem of calculus")
         return add(*parts)

@@ -7,7 +7,18 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from quod.prove.algebra.core import Algebra
 from quod.prove.algebra.polynomial import (
-    Factors, Poly, Rational, accumulate, atoms, constant, merged, of_atom, scaled, terms, tidy, to_node,
+    Factors,
+    Poly,
+    Rational,
+    accumulate,
+    atoms,
+    constant,
+    merged,
+    of_atom,
+    scaled,
+    terms,
+    tidy,
+    to_node,
 )
 from quod.prove.scope import OutOfWork
 from quod.tree.node import Node
@@ -53,7 +64,7 @@ def factored(algebra: Algebra, poly: Poly) -> Factored:
     if not numerator:
         return 0, []
     if len(numerator) == 1:
-        ((factors, _), coefficient), = numerator.items()
+        (((factors, _), coefficient),) = numerator.items()
         found = [(base_poly(algebra, atom), exponent) for atom, exponent in factors]
     else:
         coefficient, found = _irreducible(algebra, numerator)

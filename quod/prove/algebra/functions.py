@@ -5,7 +5,17 @@ from math import ceil, factorial, floor
 
 from quod.prove.algebra.core import Algebra
 from quod.prove.algebra.factoring import cancelled
-from quod.prove.algebra.polynomial import UNIT, Poly, Undefined, constant, constant_value, minus, scaled, terms, to_node
+from quod.prove.algebra.polynomial import (
+    UNIT,
+    Poly,
+    Undefined,
+    constant,
+    constant_value,
+    minus,
+    scaled,
+    terms,
+    to_node,
+)
 from quod.prove.algebra.powers import absolute, exponential, logarithm
 from quod.tables.functions import FUNCTIONS
 from quod.tree import build
@@ -110,12 +120,18 @@ def _trigonometric(algebra: Algebra, name: str, argument: Poly) -> Node | None:
         cosine = _COSINES.get(Fraction(min(turns, 1 - turns)))
         return cosine and mul(1 if 2 * turns <= 1 else -1, cosine)
     if angle.op == "apply" and angle.name == "arccos":
-        return angle.args[0] if name == "cos" else build.power(sub(1, build.power(angle.args[0], 2)), build.HALF)
+        return (
+            angle.args[0] if name == "cos" else build.power(sub(1, build.power(angle.args[0], 2)), build.HALF)
+        )
     if not others and (multiple not in range(2, 9) or monomial == UNIT):
         return None
     first = to_node({monomial: multiple if others else 1})
     sin_a, cos_a, sin_b, cos_b = (apply(f, x) for x in (first, sub(angle, first)) for f in ("sin", "cos"))
-    return add(mul(sin_a, cos_b), mul(cos_a, sin_b)) if name == "sin" else sub(mul(cos_a, cos_b), mul(sin_a, sin_b))
+    return (
+        add(mul(sin_a, cos_b), mul(cos_a, sin_b))
+        if name == "sin"
+        else sub(mul(cos_a, cos_b), mul(sin_a, sin_b))
+    )
 
 
 def _arccos(algebra: Algebra, _: str, argument: Poly) -> Node | None:

@@ -6,11 +6,31 @@ from math import floor
 from quod.prove.algebra.blocks import partition_at, pieces
 from quod.prove.algebra.core import Algebra
 from quod.prove.algebra.polynomial import (
-    UNIT, Poly, Undefined, Word, accumulate, by_word, constant, constant_value, minus, of_word, plus, to_node, upright,
+    UNIT,
+    Poly,
+    Undefined,
+    Word,
+    accumulate,
+    by_word,
+    constant,
+    constant_value,
+    minus,
+    of_word,
+    plus,
+    to_node,
+    upright,
 )
 from quod.prove.algebra.powers import whole_power
 from quod.prove.algebra.words import (
-    flipped, inverted, multiply, of_letters, reduced, reversed_word, rotations, transposed, word_key,
+    flipped,
+    inverted,
+    multiply,
+    of_letters,
+    reduced,
+    reversed_word,
+    rotations,
+    transposed,
+    word_key,
 )
 from quod.tree import build
 from quod.tree.build import ONE, add, mul, neg, sub
@@ -52,7 +72,9 @@ def _diagonal_entry(algebra: Algebra, poly: Poly) -> tuple[Node, Node] | None:
     if any([letter.op for letter in word] not in ([], ["diag"]) for _, word in poly):
         return None
     index = algebra.scope.fresh()[1]
-    entries = (mul(to_node(c), *(instance(d.args[0], index) for d in word)) for word, c in by_word(poly).items())
+    entries = (
+        mul(to_node(c), *(instance(d.args[0], index) for d in word)) for word, c in by_word(poly).items()
+    )
     return index, add(*entries)
 
 
@@ -125,7 +147,9 @@ def _block_inverse(algebra: Algebra, blocks: list[list[Node]]) -> Node | None:
         algebra.scope.cite("the inverse by cofactors")
         span = range(len(blocks))
         minors = [[[r[:i] + r[i + 1 :] for r in blocks[:j] + blocks[j + 1 :]] for j in span] for i in span]
-        cofactors = [[mul((-1) ** (i + j), to_node(_laplace(algebra, minors[i][j]))) for j in span] for i in span]
+        cofactors = [
+            [mul((-1) ** (i + j), to_node(_laplace(algebra, minors[i][j]))) for j in span] for i in span
+        ]
         return build.divide(build.block(cofactors), to_node(_laplace(algebra, blocks)))
     if len(blocks) != 2:
         return None
@@ -166,7 +190,9 @@ def matrix_power(algebra: Algebra, node: Node) -> Poly:
         return algebra.of(build.inverse(build.power(matrix, -value)))
     if value is not None and value.denominator == 1 and value <= _HIGHEST_WRITTEN_POWER:
         return multiply(algebra, constant(1), *[algebra.of(matrix)] * int(value))
-    if (found := _through_diagonal(algebra, algebra.of(matrix), node.shape[0], to_node(exponent))) is not None:
+    if (
+        found := _through_diagonal(algebra, algebra.of(matrix), node.shape[0], to_node(exponent))
+    ) is not None:
         return found
     whole = floor(exponent.get(UNIT, 0))
     rest = minus(exponent, constant(whole))
@@ -282,10 +308,15 @@ def _sylvester(algebra: Algebra, groups: dict[Word, Poly], size: Node) -> Node |
     (word, weight), (_, shift) = groups.items()
     turns = rotations(word) + rotations(reversed_word(algebra, word))
     turns = [turn for turn in turns if turn[0].shape[0] == size or algebra.is_nonzero(shift)]
-    best = min(turns, key=lambda turn: (upright(turn[0]).op != "inverse", turn[0].op != "transpose", word_key(turn)))
+    best = min(
+        turns, key=lambda turn: (upright(turn[0]).op != "inverse", turn[0].op != "transpose", word_key(turn))
+    )
     if word in (best, reversed_word(algebra, best)):
         return None
     algebra.scope.cite("Sylvester's determinant identity")
     other = best[0].shape[0]
     turned = plus(shift, algebra.times(weight, of_letters(algebra, best)))
-    return mul(build.power(to_node(shift), sub(size, other)), build.det(to_node(turned, build.shape_of(other, other))))
+    return mul(
+        build.power(to_node(shift), sub(size, other)),
+        build.det(to_node(turned, build.shape_of(other, other))),
+    )

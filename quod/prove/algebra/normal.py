@@ -5,6 +5,7 @@ from quod.prove.algebra.core import Algebra, Handler, Lexicon, bound
 from quod.prove.algebra.functions import function
 from quod.prove.algebra.polynomial import Poly, Undefined, constant, of_word, plus, scaled, unit_vector
 from quod.prove.algebra.spellings import meaning, squared_norm
+from quod.prove.domains import vanishing_log
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
 from quod.tree.node import BOUND_FROM, DERIVATIVES, Node
@@ -22,7 +23,11 @@ def algebra_of(scope: Scope) -> Algebra:
 def simplify(node: Node, scope: Scope) -> Node:
     try:
         algebra = algebra_of(scope)
-        return conditions.simplified_proposition(algebra, node) if node.is_proposition else algebra.simplified(node)
+        return (
+            conditions.simplified_proposition(algebra, node)
+            if node.is_proposition
+            else algebra.simplified(node)
+        )
     except Undefined:
         return node
 
@@ -64,7 +69,7 @@ def _ones(algebra: Algebra, node: Node) -> Poly:
 
 
 def _mul(algebra: Algebra, node: Node) -> Poly:
-    if found := powers.vanishing_log(algebra.scope, node):
+    if found := vanishing_log(algebra.scope, node):
         return powers.product_with_vanishing_log(algebra, node, *found)
     return words.multiply(algebra, *map(algebra.of, node.args))
 
@@ -129,7 +134,9 @@ def _canonical(algebra: Algebra, node: Node) -> Node:
 def _part(algebra: Algebra, node: Node) -> Node:
     if node.op == "tuple":
         return node.with_args(*(_part(algebra, arg) for arg in node.args))
-    return conditions.simplified_proposition(algebra, node) if node.is_proposition else algebra.simplified(node)
+    return (
+        conditions.simplified_proposition(algebra, node) if node.is_proposition else algebra.simplified(node)
+    )
 
 
 _HANDLERS: dict[str, Handler] = {
@@ -147,14 +154,18 @@ _HANDLERS: dict[str, Handler] = {
     "indicator": conditions.indicator,
     "cases": conditions.cases,
     "transpose": lambda algebra, node: words.transposed(algebra, algebra.of(node.args[0])),
-    "trace": lambda algebra, node: words.trace(algebra, algebra.of(node.args[0]), build.dimensions(node.args[0])[0]),
+    "trace": lambda algebra, node: words.trace(
+        algebra, algebra.of(node.args[0]), build.dimensions(node.args[0])[0]
+    ),
     "inverse": matrices.inverse,
     "matrix_power": matrices.matrix_power,
     "det": matrices.det,
     "rank": matrices.rank,
     "entry": _entry,
     "column": _column,
-    "member": lambda algebra, node: _leaf(algebra, node.with_args(node.args[0], algebra.simplified(node.args[1]))),
+    "member": lambda algebra, node: _leaf(
+        algebra, node.with_args(node.args[0], algebra.simplified(node.args[1]))
+    ),
     "block": blocks.block,
     "sum": sums.total,
     "product": sums.product,

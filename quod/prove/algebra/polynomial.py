@@ -124,7 +124,12 @@ def word_node(word: Word) -> Node:
         if is_unit(letter) and upright(before).op == "symbol" and build.dimensions(before)[0] != build.ONE:
             pick = build.row if before.op == "transpose" else build.column
             parts[-1] = pick(upright(before), letter.args[1])
-        elif before.op == "transpose" and is_unit(before.args[0]) and upright(letter).op == "symbol" and not build.is_vector(letter):
+        elif (
+            before.op == "transpose"
+            and is_unit(before.args[0])
+            and upright(letter).op == "symbol"
+            and not build.is_vector(letter)
+        ):
             pick = build.column if letter.op == "transpose" else build.row
             parts[-1] = build.transpose(pick(upright(letter), before.args[0].args[1]))
         else:
@@ -139,7 +144,9 @@ def _power_node(atom: Node, exponent: Rational) -> Node:
         inner = atom.args[-1]
         if inner == build.ONE:
             return atom.with_args(build.number(exponent))
-        return atom.with_args(*atom.args[:-1], build.mul(exponent, *(inner.args if _is_flat(inner) else [inner])))
+        return atom.with_args(
+            *atom.args[:-1], build.mul(exponent, *(inner.args if _is_flat(inner) else [inner]))
+        )
     return build.power(atom, exponent)
 
 

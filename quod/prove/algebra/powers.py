@@ -7,9 +7,20 @@ from flint import fmpz
 from quod.prove.algebra.core import Algebra, rational_power
 from quod.prove.algebra.factoring import base_power, cancelled, expanded, factored
 from quod.prove.algebra.polynomial import (
-    Poly, Rational, Undefined, atoms, constant, constant_value, of_factors, plus, scaled, terms, tidy, to_node,
+    Poly,
+    Rational,
+    Undefined,
+    atoms,
+    constant,
+    constant_value,
+    of_factors,
+    plus,
+    scaled,
+    terms,
+    tidy,
+    to_node,
 )
-from quod.prove.scope import Scope
+from quod.prove.domains import vanishing_log
 from quod.tree import build
 from quod.tree.node import Node
 
@@ -75,7 +86,9 @@ def _plain_power(algebra: Algebra, base: Poly, exponent: Rational) -> Poly:
     """A base is irreducible unless a given equation has replaced its absolute value."""
     coefficient, parts = factored(algebra, base)
     value = constant_value(base)
-    if (abs(coefficient) == 1 and len(parts) == 1 and parts[0][1] == 1) or (value and _primes(value) == [(base, 1)]):
+    if (abs(coefficient) == 1 and len(parts) == 1 and parts[0][1] == 1) or (
+        value and _primes(value) == [(base, 1)]
+    ):
         return base_power(algebra, base, exponent)
     return rational_exponent(algebra, base, exponent)
 
@@ -109,7 +122,9 @@ def logarithm(algebra: Algebra, poly: Poly) -> Poly:
         if node.op == "apply" and node.name == "exp":
             logs.append(scaled(algebra.of(node.args[0]), exponent))
         elif node.op == "power" and node.args[1].op != "number" and algebra.evidently("gt", node.args[0]):
-            logs.append(scaled(algebra.of(build.mul(node.args[1], build.apply("log", node.args[0]))), exponent))
+            logs.append(
+                scaled(algebra.of(build.mul(node.args[1], build.apply("log", node.args[0]))), exponent)
+            )
         else:
             logs.append(scaled(algebra.atom(build.apply("log", node)), exponent))
     if powers != [(poly, 1)]:
@@ -127,7 +142,9 @@ def exponential(algebra: Algebra, poly: Poly) -> Poly:
         elif len(factors) > 1:
             atom = build.power(logs[0].args[0], to_node(of_factors(f for f in factors if f[0] != logs[0])))
         else:
-            result = algebra.times(result, rational_exponent(algebra, algebra.of(logs[0].args[0]), coefficient))
+            result = algebra.times(
+                result, rational_exponent(algebra, algebra.of(logs[0].args[0]), coefficient)
+            )
             continue
         result = algebra.times(result, _plain_power(algebra, algebra.atom(atom), coefficient))
     algebra.scope.cite("laws of exponents")
@@ -140,7 +157,12 @@ def power(algebra: Algebra, node: Node) -> Poly:
     value = constant_value(exponents)
     if value is None:
         return _symbolic_power(algebra, base, exponents)
-    if value < 0 and value.denominator == 1 and base.op in ("mul", "power") and not any(a.shape for a in base.args):
+    if (
+        value < 0
+        and value.denominator == 1
+        and base.op in ("mul", "power")
+        and not any(a.shape for a in base.args)
+    ):
         # The factors are at hand: multiplying them out, only to find them again, is slow.
         if base.op == "mul" and not vanishing_log(algebra.scope, base):
             return algebra.times(*(algebra.of(build.power(factor, value)) for factor in base.args))
@@ -163,16 +185,22 @@ def _symbolic_power(algebra: Algebra, base_node: Node, exponent: Poly) -> Poly:
         powers = _magnitudes(algebra, base, nonnegative=True)
     elif base and whole and (natural or algebra.evidently("ne", base_node)):
         coefficient, powers = factored(algebra, base)
-        powers = coefficient and [*powers, *_primes(coefficient), *([(constant(-1), 1)] if coefficient < 0 else [])] or None
+        powers = (
+            coefficient
+            and [*powers, *_primes(coefficient), *([(constant(-1), 1)] if coefficient < 0 else [])]
+            or None
+        )
     if powers is None:
         return algebra.atom(build.power(to_node(base), to_node(exponent)))
     algebra.scope.cite("laws of powers")
-    return algebra.times(constant(1), *(_term_power(algebra, b, k, part) for b, k in powers for part in parts))
+    return algebra.times(
+        constant(1), *(_term_power(algebra, b, k, part) for b, k in powers for part in parts)
+    )
 
 
 def _term_power(algebra: Algebra, base: Poly, multiplicity: Rational, term: Poly) -> Poly:
     """(base^multiplicity)^term, where the caller has seen that exponents may be multiplied."""
-    ((factors, _), coefficient), = term.items()
+    (((factors, _), coefficient),) = term.items()
     weight = tidy(Fraction(coefficient * multiplicity))
     node, monomial = to_node(base), to_node(of_factors(factors))
     if not factors:
@@ -185,30 +213,11 @@ def _term_power(algebra: Algebra, base: Poly, multiplicity: Rational, term: Poly
     return _plain_power(algebra, algebra.atom(build.power(node, monomial)), weight)
 
 
-def vanishing_log(scope: Scope, product: Node) -> tuple[Node, Node] | None:
-    """For a product such as p log p, where 0 log 0 = 0 is needed: the logarithm's factor, and the others."""
-    if product.shape or any(factor.shape for factor in product.args):
-        return None
-    for position, factor in enumerate(product.args):
-        log = factor.args[0] if factor.op == "divide" else factor
-        if log.op == "apply" and log.name == "log" and not scope.evident(build.relation("gt", log.args[0], 0)):
-            others = product.args[:position] + product.args[position + 1 :]
-            signed = [other.args[0] if other.op == "neg" else other for other in others]
-            nonzero = [
-                build.relation("gt" if scope.evident(build.relation("ge", part, 0)) else "ne", part, 0)
-                for part in signed
-                if part.op != "number"
-            ]
-            if scope.assuming(*nonzero).evident(build.relation("gt", log.args[0], 0)):
-                return factor, build.logic("and", *nonzero)
-    return None
-
-
 def product_with_vanishing_log(algebra: Algebra, product: Node, factor: Node, nonzero: Node) -> Poly:
     """Each logarithm that may be of zero stays inside an atom `b log b`, so every atom is defined."""
     position = product.args.index(factor)
     weight = algebra.of(build.mul(*product.args[:position], *product.args[position + 1 :]))
-    if not weight:
+    if not weight or nonzero == build.FALSE:
         return {}
     if algebra.evidently("ne", weight):
         return algebra.times(weight, algebra.of(factor))
@@ -224,7 +233,14 @@ def product_with_vanishing_log(algebra: Algebra, product: Node, factor: Node, no
         base = doubtful[0].args[0]
         scale, bases = factored(algebra, algebra.times(weight, algebra.of(build.power(base, -1))))
         divides = all(k > 0 or algebra.evidently("ne", b) for b, k in bases)
-        if len(doubtful) > 1 or dict(factors)[doubtful[0]] != 1 or not divides or not algebra.evidently("ge", base):
+        if (
+            len(doubtful) > 1
+            or dict(factors)[doubtful[0]] != 1
+            or not divides
+            or not algebra.evidently("ge", base)
+        ):
             return algebra.atom(product)
-        parts.append(algebra.times(expanded(algebra, (scale, bases)), rest, algebra.atom(build.mul(base, doubtful[0]))))
+        parts.append(
+            algebra.times(expanded(algebra, (scale, bases)), rest, algebra.atom(build.mul(base, doubtful[0])))
+        )
     return plus(*parts)

@@ -64,7 +64,9 @@ def _equations(algebra: Algebra, fact: Node) -> Iterator[Node]:
         # Says nothing new unless another equation has replaced the matrix.
         yield build.relation("eq", build.transpose(matrix), matrix)
     elif fact.name == "orthogonal":
-        yield build.relation("eq", build.mul(build.transpose(matrix), matrix), build.identity(matrix.shape[0]))
+        yield build.relation(
+            "eq", build.mul(build.transpose(matrix), matrix), build.identity(matrix.shape[0])
+        )
 
 
 def _tabulated(fact: Node) -> Iterator[Node]:
@@ -72,7 +74,11 @@ def _tabulated(fact: Node) -> Iterator[Node]:
     index, low, size, body = fact.args
     for part in conjuncts(body):
         for equation in _tabulated(part) if part.op == "forall" else [part]:
-            if equation.op == "eq" and low == build.ONE and build.dimensions(equation.args[0])[1] == build.ONE:
+            if (
+                equation.op == "eq"
+                and low == build.ONE
+                and build.dimensions(equation.args[0])[1] == build.ONE
+            ):
                 if index.name not in equation.args[0].free | equation.args[1].free or size == build.INFINITY:
                     continue
                 if not any(index.name in size.free for size in equation.args[0].shape):
@@ -99,7 +105,11 @@ def learn_zero(algebra: Algebra, zero: Poly, shape: tuple[Node, ...], sides: tup
 
 
 def _only_alone(zero: Poly, symbol: Node) -> bool:
-    others = [part for factors, word in zero for part in (*(a for a, _ in factors), *(word if word != (symbol,) else ()))]
+    others = [
+        part
+        for factors, word in zero
+        for part in (*(a for a, _ in factors), *(word if word != (symbol,) else ()))
+    ]
     return (symbol,) in by_word(zero) and not any(symbol.name in part.free for part in others)
 
 
@@ -109,7 +119,11 @@ def add_rule(algebra: Algebra, rule: WordRule) -> None:
     value = transposed(algebra, rule.value)
     algebra.word_rules.append(rule)
     algebra.lexicon.learnt += 1
-    if mirror != rule.word and all(word != mirror for _, word in value) and reduced(algebra, {((), mirror): 1}) == {((), mirror): 1}:
+    if (
+        mirror != rule.word
+        and all(word != mirror for _, word in value)
+        and reduced(algebra, {((), mirror): 1}) == {((), mirror): 1}
+    ):
         algebra.word_rules.append(WordRule(mirror, value, rule.name))
         algebra.lexicon.learnt += 1
 
@@ -125,9 +139,16 @@ def _learn_right_inverse(algebra: Algebra, rule: WordRule) -> None:
 def _learn_number(algebra: Algebra, zero: Poly, sides: tuple[Node, ...]) -> None:
     """Solve for the most complicated atom that allows it."""
     numerator = cleared(algebra, zero)[0]
-    candidates = sorted(atoms(numerator), key=lambda a: (a.op != "symbol", a in sides[:1], a.name[:1] == "#", len(a.key), a.key))
+    candidates = sorted(
+        atoms(numerator),
+        key=lambda a: (a.op != "symbol", a in sides[:1], a.name[:1] == "#", len(a.key), a.key),
+    )
     for atom in reversed(candidates):
-        if atom.op not in ("number", "constant", "add", "neg") and atom.free and (value := _solved(algebra, numerator, atom)):
+        if (
+            atom.op not in ("number", "constant", "add", "neg")
+            and atom.free
+            and (value := _solved(algebra, numerator, atom))
+        ):
             algebra.atom_rules[atom] = value
             algebra.lexicon.learnt += 1
             return

@@ -49,7 +49,9 @@ def meaning(node: Node) -> Node | None:
 def _entrywise(node: Node, i: Node) -> Node:
     if node.shape[0] == ONE:
         return transpose(_like(node, [transpose(arg) if arg.shape else arg for arg in node.args]))
-    return build.tabulate(i, node.shape[0], _like(node, [build.row(a, i) if a.shape else a for a in node.args]))
+    return build.tabulate(
+        i, node.shape[0], _like(node, [build.row(a, i) if a.shape else a for a in node.args])
+    )
 
 
 def _like(node: Node, args: list[Node]) -> Node:

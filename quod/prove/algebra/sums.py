@@ -3,8 +3,24 @@
 from quod.prove.algebra.core import Algebra, ranged
 from quod.prove.algebra.factoring import factored
 from quod.prove.algebra.polynomial import (
-    UNIT, Factors, Poly, Rational, Word, accumulate, constant_value, is_unit, minus, of_atom, of_factors, of_word, plus,
-    terms, to_node, unit_vector, upright, word_node,
+    UNIT,
+    Factors,
+    Poly,
+    Rational,
+    Word,
+    accumulate,
+    constant_value,
+    is_unit,
+    minus,
+    of_atom,
+    of_factors,
+    of_word,
+    plus,
+    terms,
+    to_node,
+    unit_vector,
+    upright,
+    word_node,
 )
 from quod.prove.algebra.words import LARGEST_WRITTEN_SIZE, multiply, of_letters, reversed_word, trace
 from quod.prove.domains import is_total
@@ -42,7 +58,9 @@ def length(algebra: Algebra, low: Node, high: Node) -> Node:
 
 def tabulate(algebra: Algebra, node: Node) -> Poly:
     index, low, size, body = node.args
-    return algebra.of(build.over("sum", index, low, size, mul(unit_vector(size, index), build.transpose(body))))
+    return algebra.of(
+        build.over("sum", index, low, size, mul(unit_vector(size, index), build.transpose(body)))
+    )
 
 
 def total(algebra: Algebra, node: Node) -> Poly:
@@ -123,7 +141,9 @@ class _Summation:
                 for gap in (sub(*event.args), sub(*event.args[::-1])):
                     value = self.inner.simplified(sub(self.index, gap))
                     bounds = build.relation("ge", value, self.low), build.relation("le", value, self.high)
-                    if not self.varies(value) and all(map(self.outer.scope.evident, (Node("integer", (value,)), *bounds))):
+                    if not self.varies(value) and all(
+                        map(self.outer.scope.evident, (Node("integer", (value,)), *bounds))
+                    ):
                         return value
         return None
 
@@ -142,12 +162,18 @@ class _Summation:
     def _contracted(self, factors: Factors, word: Word) -> Poly | None:
         """Σ eᵢ eᵢᵀ is the identity, and Σ eᵢ the vector of ones."""
         outer = self.outer
-        strands = [outer.lexicon.words.get(atom, ()) if k in (1, 2) else () for atom, k in factors for _ in range(1 + (k == 2))]
+        strands = [
+            outer.lexicon.words.get(atom, ()) if k in (1, 2) else ()
+            for atom, k in factors
+            for _ in range(1 + (k == 2))
+        ]
         letters = [letter for strand in (*strands, word) for letter in strand if self.varies(letter)]
         if not all(strands) or len(letters) not in (1, 2) or not all(map(self._is_leg, letters)):
             return None
         size = upright(letters[0]).shape[0]
-        if upright(letters[-1]).shape[0] != size or not all(any(map(self.varies, strand)) for strand in strands):
+        if upright(letters[-1]).shape[0] != size or not all(
+            any(map(self.varies, strand)) for strand in strands
+        ):
             return None
         strands = [s if self.varies(s[0]) else reversed_word(outer, s) for s in strands]
         if not word and len(letters) == 2:
@@ -158,7 +184,9 @@ class _Summation:
             return of_letters(outer, tuple(letter for letter in word if not self.varies(letter)))
         column = strands[0][1:] if strands and word else (build.ones(size),)
         row = reversed_word(outer, column)
-        pieces = ((row if x.op == "transpose" else column) if self.varies(x) else (x,) for x in word or strands[0])
+        pieces = (
+            (row if x.op == "transpose" else column) if self.varies(x) else (x,) for x in word or strands[0]
+        )
         return of_letters(outer, tuple(letter for piece in pieces for letter in piece))
 
     def _letter(self, factors: Factors, word: Word) -> Poly:
@@ -167,7 +195,13 @@ class _Summation:
         middle, weight = word[start:end], to_node(of_factors(factors))
         if all(map(self._is_leg, middle)) and upright(middle[0]) == upright(middle[-1]):
             table = ranged("tabulate", self.index, ONE, upright(middle[0]).shape[0], weight)
-            letter = build.diag(table) if len(middle) == 2 else table if is_unit(middle[0]) else build.transpose(table)
+            letter = (
+                build.diag(table)
+                if len(middle) == 2
+                else table
+                if is_unit(middle[0])
+                else build.transpose(table)
+            )
         else:
             letter = self.node(mul(weight, word_node(middle)))
         return multiply(self.outer, of_word(word[:start]), of_word((letter,)), of_word(word[end:]))

@@ -8,7 +8,18 @@ from math import prod
 
 from quod.prove.algebra.core import Algebra, WordRule
 from quod.prove.algebra.polynomial import (
-    Poly, Word, accumulate, by_word, constant, is_unit, minus, of_word, plus, unit_vector, upright, word_node,
+    Poly,
+    Word,
+    accumulate,
+    by_word,
+    constant,
+    is_unit,
+    minus,
+    of_word,
+    plus,
+    unit_vector,
+    upright,
+    word_node,
 )
 from quod.prove.algebra.powers import whole_power
 from quod.tree import build
@@ -232,7 +243,11 @@ def as_sum(letter: Node) -> Node | None:
         plain = build.over("sum", index, low, size, build.mul(value, *units))
     if plain.op != "sum" or build.INFINITY in plain.args:
         return None
-    return build.over("sum", *plain.args[:3], build.transpose(plain.args[3])) if letter.op == "transpose" else plain
+    return (
+        build.over("sum", *plain.args[:3], build.transpose(plain.args[3]))
+        if letter.op == "transpose"
+        else plain
+    )
 
 
 def opened_sum(algebra: Algebra, word: Word) -> Poly | None:
@@ -255,7 +270,9 @@ def rotations(word: Word) -> list[Word]:
 def trace(algebra: Algebra, poly: Poly, size: Node) -> Poly:
     total: Poly = {}
     for word, coefficient in by_word(poly).items():
-        accumulate(total, algebra.times(coefficient, _trace_of_word(algebra, word) if word else algebra.of(size)))
+        accumulate(
+            total, algebra.times(coefficient, _trace_of_word(algebra, word) if word else algebra.of(size))
+        )
     return total
 
 

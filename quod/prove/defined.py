@@ -1,0 +1,89 @@
+"""Whether a claim has a meaning, and under which provisos."""
+
+from importlib import import_module
+
+from quod.prove.algebra.derivatives import is_abstract, worked_out
+from quod.prove.domains import Need, needs
+from quod.prove.scope import Scope, is_infinite
+from quod.tree.node import DERIVATIVES, MOMENTS, OPTIMA, RELATIONS, Node
+from quod.tree.walk import negation, subtrees
+
+
+def is_defined(node: Node, scope: Scope) -> bool:
+    """Whether the node is shown to have a value, with no proviso."""
+    return scope.remember(("defined", node), lambda: all(map(_is_met, needs(node, scope))), False)
+
+
+def provisos_of(claim: Node, scope: Scope) -> tuple[Node, ...] | None:
+    """What must be assumed for the claim to be defined; None if that is more than a proviso may say."""
+    provisos: list[Node] = []
+    # One at a time, since each may settle the later ones, and may be needed to state them.
+    while need := _first_open(claim, scope.assuming(*provisos)):
+        proviso = need.close(need.condition)
+        if need.kind == "strict" or proviso is None or proviso in provisos or _is_impossible(need):
+            return None
+        provisos.append(proviso)
+        if need.kind == "region" and not _is_shared(claim, scope, provisos):
+            return None
+    inside = scope.assuming(*provisos)
+    exist = (
+        _is_met(n) or _is_asserted(n.condition, claim) for n in needs(claim, inside) if n.kind == "exists"
+    )
+    return tuple(provisos) if all(exist) else None
+
+
+def _first_open(node: Node, scope: Scope) -> Need | None:
+    return next((need for need in needs(node, scope) if need.kind != "exists" and not _is_met(need)), None)
+
+
+def _is_impossible(need: Need) -> bool:
+    return need.condition.op != "property" and need.scope.evident(negation(need.condition))
+
+
+def _is_shared(claim: Node, scope: Scope, provisos: list[Node]) -> bool:
+    """Whether the latest proviso holds wherever either side is defined."""
+    if claim.op not in RELATIONS:
+        return False
+    for side in claim.args:
+        conditions = (n.close(n.condition) for n in needs(side, scope) if n.kind in ("thin", "region"))
+        if not scope.assuming(*filter(None, conditions)).holds(provisos[-1]):
+            return False
+    return True
+
+
+def _is_met(need: Need) -> bool:
+    condition, scope = need.condition, need.scope
+    if need.kind == "exists":
+        return _exists(condition, scope)
+    if scope.evident(condition):
+        return True
+    # A bare symbol that no fact speaks of can be anything.
+    subject = condition.args[0]
+    if (
+        need.kind == "thin"
+        and subject.op == "symbol"
+        and not any(subject.name in f.free for f in scope.facts)
+    ):
+        return False
+    return scope.holds(condition)
+
+
+def _exists(node: Node, scope: Scope) -> bool:
+    if any(node in subtrees(fact) for fact in scope.facts if fact.op in RELATIONS):
+        return True
+    if node.op in DERIVATIVES or node.op == "at":
+        return is_abstract(node) or worked_out(node, scope) is not None
+    if node.op in OPTIMA:
+        return not any(part.op == node.op for part in subtrees(scope.simplify(node)))
+    package = import_module("quod.prove.probability" if node.op in MOMENTS else "quod.prove.calculus")
+    return bool(package.exists(node, scope))
+
+
+def _is_asserted(node: Node, claim: Node) -> bool:
+    """To prove what a limit or an optimum equals is to prove that it exists."""
+    if claim.op != "eq" or node not in claim.args or node.op not in OPTIMA | {"limit", "integral", "sum"}:
+        return False
+    other = claim.args[claim.args[0] == node]
+    return is_infinite(other) or (
+        node.op in OPTIMA and not any(part.op in OPTIMA for part in subtrees(other))
+    )
