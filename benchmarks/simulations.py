@@ -1,7 +1,7 @@
 """The headline simulations against plain vectorised NumPy. Run: python benchmarks/simulations.py
 
-Each side's cost is the processor time that it needs for one standard error: seconds per draw times the variance
-of a draw. The lasso's simulation runs an optimiser and samples nothing, so it has no row.
+Each side's cost is the processor time that it needs for one standard error: seconds per draw times the
+variance of a draw. The lasso's simulation runs an optimiser and samples nothing, so it has no row.
 """
 
 import time

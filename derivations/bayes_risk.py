@@ -24,8 +24,8 @@ bayes_error = Result(
     "The Bayes classifier and its error",
     topic=BAYES_RISK,
     kind="value",
-    about="At a given input, let class $c$ have probability $p_c$. Whatever we predict is wrong unless that very "
-    "class turns up, so we can do no better than to predict the most probable one.",
+    about="At a given input, let class $c$ have probability $p_c$. Whatever we predict is wrong unless that "
+    "very class turns up, so we can do no better than to predict the most probable one.",
     statements=[
         Statement(
             r"\min_{1 \le k \le K} \Pr(Y \ne k) = 1 - M",
@@ -42,8 +42,8 @@ bayes_error = Result(
         Statement(
             r"\Pr(Y \ne \hat{Y}) = \mathbb{E}[\Pr(Y \ne \hat{Y} \mid X)]",
             name="overall",
-            about="The overall error of a prediction is the average of its error at each input. The Bayes risk is "
-            "therefore the average of $1 - M$.",
+            about="The overall error of a prediction is the average of its error at each input. The Bayes "
+            "risk is therefore the average of $1 - M$.",
             given=[r"X \text{ random in } \mathbb{R}^d", r"Y, \hat{Y} \text{ random in } \mathbb{R}"],
         ),
     ],
@@ -56,8 +56,9 @@ posterior_sampling_error = Result(
     "Guessing in proportion does worse than guessing the mode",
     topic=BAYES_RISK,
     kind="inequality",
-    about="It may seem fair to predict each class as often as it occurs, by drawing a guess $Z$ from the same "
-    "probabilities as the label $Y$. This never beats the Bayes classifier, at any input and hence on average.",
+    about="It may seem fair to predict each class as often as it occurs, by drawing a guess $Z$ from the "
+    "same probabilities as the label $Y$. This never beats the Bayes classifier, at any input and hence on "
+    "average.",
     given=[*_POSTERIOR, r"Y, Z \overset{\text{iid}}{\sim} \text{Categorical}(p_1, \dots, p_K)"],
     statements=[
         Statement(
@@ -73,8 +74,8 @@ posterior_sampling_error = Result(
         Statement(
             r"\Pr(Y \ne Z) - (1 - M) = \sum_{c=1}^K p_c (M - p_c)",
             name="gap",
-            about="The loss is a sum of terms that cannot be negative. It vanishes exactly when each $p_c$ is $0$ "
-            "or $M$, that is, when the classes that can occur are equally likely.",
+            about="The loss is a sum of terms that cannot be negative. It vanishes exactly when each $p_c$ "
+            "is $0$ or $M$, that is, when the classes that can occur are equally likely.",
         ),
     ],
     examples=[
@@ -93,9 +94,10 @@ one_nn_bayes_risk = Result(
     "The nearest neighbour is within twice the Bayes risk",
     topic=BAYES_RISK,
     kind="inequality",
-    about=r"Take two classes, and let $\eta$ be the probability of class 1 at the query. We assume data so dense that "
-    r"the nearest neighbour has the same $\eta$. Its label $Z$ is then an independent copy of the query's label $Y$, "
-    "and copying it is wrong when the two differ. The Bayes classifier is wrong with probability $r$.",
+    about=r"Take two classes, and let $\eta$ be the probability of class 1 at the query. We assume data so "
+    r"dense that the nearest neighbour has the same $\eta$. Its label $Z$ is then an independent copy of "
+    "the query's label $Y$, and copying it is wrong when the two differ. The Bayes classifier is wrong with "
+    "probability $r$.",
     statements=[
         Statement(
             r"r \le \Pr(Y \ne Z) = 2 \eta (1 - \eta) \le 2 r",
@@ -114,8 +116,8 @@ one_nn_bayes_risk = Result(
         Statement(
             r"R \le R_{\text{NN}} \le 2 R (1 - R) \le 2 R",
             name="overall",
-            about=r"Now let the query be random, so that $\eta$ is too. Averaging gives the Bayes risk $R$ and the "
-            r"neighbour's risk $R_{\text{NN}}$.",
+            about=r"Now let the query be random, so that $\eta$ is too. Averaging gives the Bayes risk $R$ "
+            r"and the neighbour's risk $R_{\text{NN}}$.",
             given=_ALL_QUERIES,
             steps=[
                 Step(r"R \le R_{\text{NN}}", "Average the pointwise lower bound."),
@@ -133,8 +135,8 @@ one_nn_bayes_risk = Result(
         Example(
             r"e(0) = e(1) = 0 \text{ and } e(0.1) = e(0.9) = 0.18",
             name="strips",
-            about=r"Four strips have $\eta = 0$, $0.1$, $0.9$ and $1$. Both classifiers are perfect on the outer "
-            "two. On the inner two the Bayes error is 0.1, and the neighbour's nearly twice that.",
+            about=r"Four strips have $\eta = 0$, $0.1$, $0.9$ and $1$. Both classifiers are perfect on the "
+            "outer two. On the inner two the Bayes error is 0.1, and the neighbour's nearly twice that.",
             given=[r"e(\eta) := 2 \eta (1 - \eta)"],
         )
     ],
@@ -159,8 +161,9 @@ one_nn_bayes_risk = Result(
         ),
         Mistake(
             "The nearest neighbour never errs more than twice as often as the Bayes classifier.",
-            r"That needs dense data. A distant neighbour has a probability $\theta$ of its own. With one training "
-            "point and two balanced, noiseless classes, the error is one half and the Bayes risk zero.",
+            r"That needs dense data. A distant neighbour has a probability $\theta$ of its own. With one "
+            "training point and two balanced, noiseless classes, the error is one half and the Bayes risk "
+            "zero.",
             r"\Pr(Y \ne Z) \le 2 \min(\eta, 1 - \eta)",
             given=[
                 r"\eta, \theta \in [0, 1]",
@@ -178,8 +181,8 @@ grid_bayes = Result(
     "The Bayes classifier on a grid",
     topic=BAYES_RISK,
     kind="value",
-    about="Inputs are uniform on the unit square, which is cut into nine equal cells. In the cell where $x_1$ lies "
-    "in its $i$th third and $x_2$ in its $j$th, class 1 has probability $A_{ij}$.",
+    about="Inputs are uniform on the unit square, which is cut into nine equal cells. In the cell where "
+    "$x_1$ lies in its $i$th third and $x_2$ in its $j$th, class 1 has probability $A_{ij}$.",
     given=[_GRID],
     statements=[
         Statement(
@@ -204,7 +207,8 @@ grid_bayes = Result(
         Statement(
             r"\frac{1}{9} \sum_{i=1}^3 \sum_{j=1}^3 2 A_{ij} (1 - A_{ij}) = \frac{23}{75}",
             name="neighbour",
-            about="With dense data the nearest neighbour does about half as badly again, by [[one-nn-bayes-risk]].",
+            about="With dense data the nearest neighbour does about half as badly again, by "
+            "[[one-nn-bayes-risk]].",
         ),
     ],
     see=["grid-marginal"],
@@ -215,15 +219,17 @@ grid_marginal = Result(
     "Hiding a feature raises the Bayes risk",
     topic=BAYES_RISK,
     kind="value",
-    about="On the grid of [[grid-bayes]], suppose that we see only $x_1$, which is uniform on the unit interval. "
-    "The three cells above it are equally likely, so the probability of class 1 is the average of a row of $A$.",
+    about="On the grid of [[grid-bayes]], suppose that we see only $x_1$, which is uniform on the unit "
+    "interval. The three cells above it are equally likely, so the probability of class 1 is the average of "
+    "a row of $A$.",
     given=[_GRID, r"\eta := \frac{1}{3} A \mathbf{1}_3"],
     statements=[
         Statement(r"\eta = \begin{pmatrix} 1/6 \\ 7/15 \\ 19/30 \end{pmatrix}", name="posterior"),
         Statement(
             r"\frac{1}{3} \sum_{i=1}^3 \min(\eta_i, 1 - \eta_i) = \frac{1}{3}",
             name="error",
-            about=r"The best rule now predicts 1 when $x_1 \ge 2/3$, and its error rises from a fifth to a third.",
+            about=r"The best rule now predicts 1 when $x_1 \ge 2/3$, and its error rises from a fifth to a "
+            "third.",
             steps=[
                 Step(r"\eta_1 < \eta_2 < \frac{1}{2} < \eta_3", "Only the last third favours class 1."),
                 Step(

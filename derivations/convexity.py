@@ -16,9 +16,9 @@ convex_combination = Result(
     "A nonnegative combination of convex functions is convex",
     topic=CONVEXITY,
     kind="inequality",
-    about="A function is convex if its graph lies on or below every chord. Fix two points $x$ and $y$, and write "
-    "$u_i$, $v_i$ and $z_i$ for the values of $f_i$ at $x$, at $y$ and at $tx + (1 - t)y$. If each $f_i$ is below its "
-    r"chord, so is $\sum_i a_i f_i$.",
+    about="A function is convex if its graph lies on or below every chord. Fix two points $x$ and $y$, and "
+    "write $u_i$, $v_i$ and $z_i$ for the values of $f_i$ at $x$, at $y$ and at $tx + (1 - t)y$. If each "
+    r"$f_i$ is below its chord, so is $\sum_i a_i f_i$.",
     given=[*_BELOW_CHORDS, _WEIGHTS],
     statements=[
         Statement(
@@ -57,8 +57,8 @@ concave_combination = Result(
     "A nonnegative combination of concave functions is concave",
     topic=CONVEXITY,
     kind="inequality",
-    about="A function is concave if its negative is convex, so nothing new is needed. The letters are those of "
-    "[[convex-combination]], and now each $f_i$ lies on or above its chord.",
+    about="A function is concave if its negative is convex, so nothing new is needed. The letters are those "
+    "of [[convex-combination]], and now each $f_i$ lies on or above its chord.",
     given=[*_CHORD, r"z_i \ge t u_i + (1 - t) v_i \text{ for all } i", _WEIGHTS],
     statements=[
         Statement(
@@ -79,8 +79,8 @@ softplus_convex = Result(
     "Softplus is convex",
     topic=CONVEXITY,
     kind="inequality",
-    about=r"The function $\ln(1 + e^x)$ is a smooth version of $\max(x, 0)$, and the heart of the logistic loss. Its "
-    "slope is the sigmoid, which only ever rises.",
+    about=r"The function $\ln(1 + e^x)$ is a smooth version of $\max(x, 0)$, and the heart of the logistic "
+    "loss. Its slope is the sigmoid, which only ever rises.",
     given=[r"x \in \mathbb{R}"],
     statements=[
         Statement(
@@ -103,8 +103,8 @@ max_convex = Result(
     "A maximum of convex functions is convex",
     topic=CONVEXITY,
     kind="inequality",
-    about="With the letters of [[convex-combination]]: whichever function is on top between the two points lies "
-    "below its own chord, and that chord lies below the chord of the maximum.",
+    about="With the letters of [[convex-combination]]: whichever function is on top between the two points "
+    "lies below its own chord, and that chord lies below the chord of the maximum.",
     given=_BELOW_CHORDS,
     statements=[
         Statement(
@@ -144,8 +144,9 @@ logistic_concave = Result(
     "The logistic log-likelihood is concave",
     topic=CONVEXITY,
     kind="inequality",
-    about=r"Logistic regression gives class 1 the probability $s(w^\top x)$. Its log-likelihood $L$ has no closed-form "
-    "maximiser, but it curves downwards in every direction $v$, so climbing it cannot end on a false summit.",
+    about=r"Logistic regression gives class 1 the probability $s(w^\top x)$. Its log-likelihood $L$ has no "
+    "closed-form maximiser, but it curves downwards in every direction $v$, so climbing it cannot end on a "
+    "false summit.",
     given=[
         r"x_1, \dots, x_n \in \mathbb{R}^d",
         r"y_1, \dots, y_n \in \{0, 1\}",
@@ -173,7 +174,8 @@ logistic_concave = Result(
             name="concave",
             steps=[
                 Step(
-                    r"v^\top (\nabla_w^2 L(w)) v = -\sum_{i=1}^n s(w^\top x_i) (1 - s(w^\top x_i)) (v^\top x_i)^2",
+                    r"v^\top (\nabla_w^2 L(w)) v = -\sum_{i=1}^n s(w^\top x_i) (1 "
+                    r"- s(w^\top x_i)) (v^\top x_i)^2",
                     "The curvature along $v$.",
                 ),
                 Step(r"\le 0", "The sigmoid lies between 0 and 1."),
@@ -185,15 +187,16 @@ logistic_concave = Result(
         Example(
             r"w - \ln(1 + e^w) \text{ increasing in } w",
             name="separable",
-            about="There may be no summit at all. With one positive example at $x = 1$, a larger weight is always better.",
+            about="There may be no summit at all. With one positive example at $x = 1$, a larger weight is "
+            "always better.",
             given=[r"w \in \mathbb{R}"],
         )
     ],
     mistakes=[
         Mistake(
             "Concavity guarantees that gradient ascent reaches a maximiser.",
-            "Only if there is one. On separable data the likelihood creeps up towards its bound without reaching it, "
-            "and the weights grow for ever.",
+            "Only if there is one. On separable data the likelihood creeps up towards its bound without "
+            "reaching it, and the weights grow for ever.",
             r"\max_{w \in \mathbb{R}} \left(w - \ln(1 + e^w)\right) = 0",
             alone=True,
         )

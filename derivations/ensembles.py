@@ -15,8 +15,9 @@ average_uncorrelated = Result(
     "average-uncorrelated",
     "Averaging uncorrelated predictions",
     topic=ENSEMBLES,
-    about="Think of $Z_i$ as the prediction of one member of an ensemble at a fixed input. Averaging leaves the "
-    "mean, and so the bias, where it was. If the members are uncorrelated it divides the variance by their number.",
+    about="Think of $Z_i$ as the prediction of one member of an ensemble at a fixed input. Averaging leaves "
+    "the mean, and so the bias, where it was. If the members are uncorrelated it divides the variance by "
+    "their number.",
     given=[
         *_ALIKE,
         r"\mu \in \mathbb{R}",
@@ -55,9 +56,9 @@ average_correlated = Result(
     "average-correlated",
     "Averaging correlated predictions",
     topic=ENSEMBLES,
-    about=r"Members trained on overlapping data make similar errors. If every pair has correlation $\rho$, a share "
-    r"$\rho$ of the variance survives however many we average. A random forest hides features from its trees in "
-    "order to lower that share.",
+    about=r"Members trained on overlapping data make similar errors. If every pair has correlation $\rho$, "
+    r"a share $\rho$ of the variance survives however many we average. A random forest hides features from "
+    "its trees in order to lower that share.",
     given=[
         *_ALIKE,
         r"\rho \in [-1, 1]",
@@ -98,7 +99,8 @@ average_correlated = Result(
             alone=True,
         ),
     ],
-    remarks=r"No variance is negative, so $n$ variables can share a correlation only if $\rho \ge -1/(n - 1)$.",
+    remarks="No variance is negative, so $n$ variables can share a correlation only if "
+    r"$\rho \ge -1/(n - 1)$.",
     see=["ensemble-size"],
 )
 
@@ -107,8 +109,9 @@ out_of_bag = Result(
     "A bootstrap sample leaves out a third of the data",
     topic=ENSEMBLES,
     kind="inequality",
-    about="A bootstrap sample makes $n$ draws with replacement from $n$ examples. Let $B_i$ be 1 if draw $i$ picks "
-    "one particular example. If no draw does, that example is out of the bag, and can test the tree for free.",
+    about="A bootstrap sample makes $n$ draws with replacement from $n$ examples. Let $B_i$ be 1 if draw "
+    "$i$ picks one particular example. If no draw does, that example is out of the bag, and can test the "
+    "tree for free.",
     given=[r"n \in \mathbb{N}"],
     statements=[
         Statement(

@@ -37,8 +37,8 @@ bag_entropy = Result(
     "The entropy of a bag of ten balls",
     topic=INFORMATION,
     kind="optimum",
-    about="Entropy is expected surprise. If $k$ of ten balls are black and the rest white, a draw has entropy "
-    "$h(k/10)$. It is least when one colour fills the bag, and greatest when the two are even.",
+    about="Entropy is expected surprise. If $k$ of ten balls are black and the rest white, a draw has "
+    "entropy $h(k/10)$. It is least when one colour fills the bag, and greatest when the two are even.",
     given=[BINARY_ENTROPY],
     statements=[
         Statement(
@@ -71,8 +71,8 @@ entropy_concave = Result(
     "Entropy is strictly concave",
     topic=INFORMATION,
     kind="inequality",
-    about="Mixing two coins gives more uncertainty than they had on average: the graph of the binary entropy lies "
-    "above its chords. This is why splitting a set of examples can only gain information.",
+    about="Mixing two coins gives more uncertainty than they had on average: the graph of the binary "
+    "entropy lies above its chords. This is why splitting a set of examples can only gain information.",
     given=[r"p \in (0, 1)", BINARY_ENTROPY],
     statements=[
         Statement(
@@ -124,8 +124,9 @@ kl_nonnegative = Result(
     "Divergence is never negative",
     topic=INFORMATION,
     kind="inequality",
-    about="The Kullback-Leibler divergence $D$ is the extra surprise that we expect if outcomes follow $p$ while we "
-    "believe $q$. No belief does better than the truth. We use natural logarithms; another base only rescales $D$.",
+    about="The Kullback-Leibler divergence $D$ is the extra surprise that we expect if outcomes follow $p$ "
+    "while we believe $q$. No belief does better than the truth. We use natural logarithms; another base "
+    "only rescales $D$.",
     statements=[
         Statement(
             r"D \ge 0",
@@ -144,7 +145,8 @@ kl_nonnegative = Result(
         Statement(
             "D > 0",
             name="strict",
-            about=r"The bound on the logarithm is tight only at $x = 1$, so $D$ is zero only if $p$ and $q$ agree.",
+            about="The bound on the logarithm is tight only at $x = 1$, so $D$ is zero only if $p$ and $q$ "
+            "agree.",
             given=[*_POSITIVE_PAIR, r"j \in \{1, \dots, n\}", r"p_j \ne q_j"],
             steps=[
                 Step(
@@ -186,8 +188,8 @@ kl_asymmetric = Result(
     "Divergence is not symmetric",
     topic=INFORMATION,
     kind="counterexample",
-    about="Mistaking a fair coin for a biased one does not cost the same as the reverse. Here $D(p, q)$ is the "
-    "divergence in bits when heads has probability $p$ and we believe $q$.",
+    about="Mistaking a fair coin for a biased one does not cost the same as the reverse. Here $D(p, q)$ is "
+    "the divergence in bits when heads has probability $p$ and we believe $q$.",
     given=[_COINS],
     statements=[
         Statement(
@@ -219,8 +221,8 @@ mutual_information_nonnegative = Result(
     topic=INFORMATION,
     kind="inequality",
     about="Let $P_{ij}$ be the probability that $X = i$ and $Y = j$, with marginals $a$ and $b$. The mutual "
-    r"information $M$ is the entropy of $Y$ less what remains once $X$ is known, $H(Y) - H(Y \mid X)$. It turns out "
-    "to be the divergence of the joint law from the product of its marginals.",
+    r"information $M$ is the entropy of $Y$ less what remains once $X$ is known, $H(Y) - H(Y \mid X)$. It "
+    "turns out to be the divergence of the joint law from the product of its marginals.",
     given=[
         r"P \in \mathbb{R}^{m \times n}",
         r"P_{ij} > 0 \text{ for all } i, j",
@@ -249,7 +251,8 @@ mutual_information_nonnegative = Result(
             ],
         )
     ],
-    remarks="By [[kl-nonnegative]], a divergence is zero only between equal laws. So $M$ is zero exactly when "
-    "$P_{ij} = a_i b_j$ throughout, which is to say that $X$ and $Y$ are independent. Empty cells follow by continuity.",
+    remarks="By [[kl-nonnegative]], a divergence is zero only between equal laws. So $M$ is zero exactly "
+    "when $P_{ij} = a_i b_j$ throughout, which is to say that $X$ and $Y$ are independent. Empty cells "
+    "follow by continuity.",
     see=["independent-zero-gain"],
 )

@@ -12,9 +12,9 @@ split_gain_positive = Result(
     "An informative split has positive gain",
     topic=INFORMATION,
     kind="inequality",
-    about="A split sends a fraction $t$ of the examples to one child and the rest to the other. If the children's "
-    "rates of positives are $a$ and $b$, the parent's is their weighted mean $m$. The gain $G$ is the entropy lost, "
-    "and it is positive exactly when the two rates differ.",
+    about="A split sends a fraction $t$ of the examples to one child and the rest to the other. If the "
+    "children's rates of positives are $a$ and $b$, the parent's is their weighted mean $m$. The gain $G$ "
+    "is the entropy lost, and it is positive exactly when the two rates differ.",
     given=[*_SPLIT, BINARY_ENTROPY, "G := h(m) - t h(a) - (1 - t) h(b)"],
     statements=[
         Statement(
@@ -61,8 +61,8 @@ impurity_rankings = Result(
     topic=INFORMATION,
     kind="counterexample",
     about="Error impurity is the error of always guessing the majority class. Gini impurity is the error of "
-    "guessing in proportion, as in [[posterior-sampling-error]]. The first ignores how the minority is spread, so "
-    "the two can rank a pair of nodes in opposite orders.",
+    "guessing in proportion, as in [[posterior-sampling-error]]. The first ignores how the minority is "
+    "spread, so the two can rank a pair of nodes in opposite orders.",
     given=[
         r"p := \begin{pmatrix} 0.6 \\ 0 \\ 0.4 \end{pmatrix}",
         r"q := \begin{pmatrix} 0.62 \\ 0.19 \\ 0.19 \end{pmatrix}",
@@ -102,9 +102,9 @@ independent_zero_gain = Result(
     "independent-zero-gain",
     "An independent feature gains nothing",
     topic=INFORMATION,
-    about="Let the impurity $v$ be any function of the class proportions. A feature sends a fraction $t_j$ of the "
-    "examples to child $j$, whose proportions are $q_j$. If feature and label are independent within the sample, "
-    "every child has the parent's proportions $p$.",
+    about="Let the impurity $v$ be any function of the class proportions. A feature sends a fraction $t_j$ "
+    "of the examples to child $j$, whose proportions are $q_j$. If feature and label are independent within "
+    "the sample, every child has the parent's proportions $p$.",
     given=[
         _IMPURITY,
         r"p \in \mathbb{R}^K",
@@ -133,8 +133,9 @@ concave_gain_nonnegative = Result(
     "A concave impurity never gives negative gain",
     topic=INFORMATION,
     kind="inequality",
-    about="The class proportions of a parent are a weighted mean of its children's, $p$ and $q$. For an impurity to "
-    "be concave means just that this mixing cannot lower it. Error, Gini and entropy are all concave.",
+    about="The class proportions of a parent are a weighted mean of its children's, $p$ and $q$. For an "
+    "impurity to be concave means just that this mixing cannot lower it. Error, Gini and entropy are all "
+    "concave.",
     given=[_IMPURITY, r"v \text{ concave}", r"p, q \in \mathbb{R}^K", r"t \in [0, 1]"],
     statements=[
         Statement(

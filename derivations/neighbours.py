@@ -14,9 +14,9 @@ nearest_distance_cdf = Result(
     "nearest-distance-cdf",
     "The distance to the nearest neighbour",
     topic=NEAREST_NEIGHBOURS,
-    about="Scatter $n$ points independently and uniformly in the unit ball of $p$ dimensions, and stand at its "
-    "centre. The nearest point is farther than $t$ only if every point is, and that makes the law of its "
-    "distance $D$ easy to find.",
+    about="Scatter $n$ points independently and uniformly in the unit ball of $p$ dimensions, and stand at "
+    "its centre. The nearest point is farther than $t$ only if every point is, and that makes the law of "
+    "its distance $D$ easy to find.",
     given=_BALL,
     statements=[
         Statement(
@@ -44,7 +44,8 @@ nearest_distance_cdf = Result(
         Example(
             r"1 - \left(1 - \left(\frac{1}{2}\right)^3\right)^{10} \approx 0.736924",
             name="ten-points",
-            about="Ten points in three dimensions put a neighbour within half the radius about three times in four.",
+            about="Ten points in three dimensions put a neighbour within half the radius about three times "
+            "in four.",
         )
     ],
     mistakes=[
@@ -97,14 +98,16 @@ nearest_distance_median = Result(
             r"m(1) \approx 0.006908 \text{ and } m(2) \approx 0.083111"
             r"\text{ and } m(10) \approx 0.608040 \text{ and } m(100) \approx 0.951466",
             name="hundred-points",
-            about="With 100 points, ten dimensions already put the neighbour more than halfway to the boundary.",
+            about="With 100 points, ten dimensions already put the neighbour more than halfway to the "
+            "boundary.",
             given=[r"m(p) := \left(1 - 2^{-1/100}\right)^{1/p}"],
         )
     ],
     mistakes=[
         Mistake(
             "The median is $(1 - 2^{-n})^{1/p}$.",
-            "Undoing an $n$th power takes an $n$th root. As written, more points would push the neighbour away.",
+            "Undoing an $n$th power takes an $n$th root. As written, more points would push the neighbour "
+            "away.",
             r"\operatorname{median}(D) = \left(1 - 2^{-n}\right)^{1/p}",
         )
     ],
@@ -116,7 +119,8 @@ nearest_distance_sample_size = Result(
     "Staying local takes exponentially many points",
     topic=NEAREST_NEIGHBOURS,
     kind="value",
-    about="Turn the question round. How many points give a neighbour within half the radius, nine times in ten?",
+    about="Turn the question round. How many points give a neighbour within half the radius, nine times in "
+    "ten?",
     given=_BALL,
     statements=[
         Statement(

@@ -22,9 +22,9 @@ pca_explained_variance = Result(
     "pca-explained-variance",
     "The variance that components explain",
     topic=PCA,
-    about="The rows of $X$ are examples, centred so that each feature has mean zero, and $S$ is their covariance "
-    "matrix. A principal component is a unit eigenvector $v$ of $S$. The scores $Xv$ have mean zero too, so their "
-    "variance is their mean square.",
+    about="The rows of $X$ are examples, centred so that each feature has mean zero, and $S$ is their "
+    "covariance matrix. A principal component is a unit eigenvector $v$ of $S$. The scores $Xv$ have mean "
+    "zero too, so their variance is their mean square.",
     given=_CENTRED,
     statements=[
         Statement(
@@ -46,7 +46,8 @@ pca_explained_variance = Result(
         Statement(
             r"\frac{\|X V\|_F^2}{\|X\|_F^2} = \frac{\sum_{i=1}^k \lambda_i}{\sum_{i=1}^d \lambda_i}",
             name="share",
-            about="Let the columns of $V$ be the first $k$ components. They explain this share of the total variance.",
+            about="Let the columns of $V$ be the first $k$ components. They explain this share of the total "
+            "variance.",
             given=[*_LEADING, r"\|X\|_F^2 > 0"],
             steps=[
                 Step(
@@ -79,15 +80,17 @@ pca_reconstruction = Result(
     "pca-reconstruction",
     "The error of reconstructing from components",
     topic=PCA,
-    about=r"Keeping the first $k$ components, the columns of $V$, replaces the data by $X V V^\top$. What is lost is "
-    "exactly the variance along the components left out. We average the squared error over all $nd$ entries.",
+    about=r"Keeping the first $k$ components, the columns of $V$, replaces the data by $X V V^\top$. What "
+    "is lost is exactly the variance along the components left out. We average the squared error over all "
+    "$nd$ entries.",
     given=[*_CENTRED, *_LEADING],
     statements=[
         Statement(
             r"\frac{1}{n d} \|X V V^\top - X\|_F^2 = \frac{1}{d} \sum_{i=k+1}^d \lambda_i",
             steps=[
                 Step(
-                    r"\frac{1}{n d} \|X V V^\top - X\|_F^2 = \frac{1}{n d} \left(\|X\|_F^2 - \|X V\|_F^2\right)",
+                    r"\frac{1}{n d} \|X V V^\top - X\|_F^2 = \frac{1}{n d} \left(\|X\|_F^2 "
+                    r"- \|X V\|_F^2\right)",
                     r"Pythagoras: $V V^\top$ is an orthogonal projection.",
                 ),
                 Step(

@@ -25,9 +25,9 @@ ols_closed_form = Result(
     "The least-squares solution",
     topic=REGRESSION,
     kind="optimum",
-    about="Each row of $X$ holds the features of one example, and $y$ holds the responses. We want the weights "
-    "whose predictions $Xw$ come closest to $y$. If no feature is a combination of the others, there is exactly "
-    "one such vector, and it solves a linear system.",
+    about="Each row of $X$ holds the features of one example, and $y$ holds the responses. We want the "
+    "weights whose predictions $Xw$ come closest to $y$. If no feature is a combination of the others, "
+    "there is exactly one such vector, and it solves a linear system.",
     given=[*FULL_RANK, *OBSERVED, r"J(w) := \|X w - y\|_2^2", r"\tilde{w} := (X^\top X)^{-1} X^\top y"],
     statements=[
         Statement(
@@ -92,9 +92,9 @@ bias_variance = Result(
     "bias-variance",
     "Squared error is squared bias plus variance",
     topic=REGRESSION,
-    about=r"An estimate $\hat{w}$ computed from noisy data is itself random. It can miss the truth $w^*$ in two "
-    "ways: by being centred in the wrong place, and by scattering about its centre. In squared error the two "
-    "simply add, for any estimator with finite second moments.",
+    about=r"An estimate $\hat{w}$ computed from noisy data is itself random. It can miss the truth $w^*$ in "
+    "two ways: by being centred in the wrong place, and by scattering about its centre. In squared error "
+    "the two simply add, for any estimator with finite second moments.",
     given=[
         r"\hat{w} \text{ random in } \mathbb{R}^d",
         r"w^* \in \mathbb{R}^d",
@@ -102,7 +102,8 @@ bias_variance = Result(
     ],
     statements=[
         Statement(
-            r"\mathbb{E}[\|\hat{w} - w^*\|_2^2] = \|\mu - w^*\|_2^2 + \operatorname{tr}(\operatorname{Cov}(\hat{w}))",
+            r"\mathbb{E}[\|\hat{w} - w^*\|_2^2] = \|\mu - w^*\|_2^2 "
+            r"+ \operatorname{tr}(\operatorname{Cov}(\hat{w}))",
             name="decomposition",
             steps=[
                 Step(
@@ -119,7 +120,8 @@ bias_variance = Result(
                     "Deviations from the mean average to zero.",
                 ),
                 Step(
-                    r"= \|\mu - w^*\|_2^2 + \operatorname{tr}(\mathbb{E}[(\hat{w} - \mu) (\hat{w} - \mu)^\top])",
+                    r"= \|\mu - w^*\|_2^2 + \operatorname{tr}(\mathbb{E}[(\hat{w} - \mu) (\hat{w} "
+                    r"- \mu)^\top])",
                     "A squared length is the trace of an outer product.",
                 ),
                 Step(
@@ -131,8 +133,9 @@ bias_variance = Result(
         Statement(
             r"\|\mathbb{E}[\hat{w}] - w^*\|_2^2 = \lambda^2 \|(G + \lambda I)^{-1} w^*\|_2^2",
             name="ridge-bias",
-            about="Ridge regression shows the two terms pulling against each other. Its squared bias grows with "
-            r"the penalty $\lambda$ (see [[ridge-mean]]), while its variance falls (see [[ridge-variance]]).",
+            about="Ridge regression shows the two terms pulling against each other. Its squared bias grows "
+            r"with the penalty $\lambda$ (see [[ridge-mean]]), while its variance falls (see "
+            "[[ridge-variance]]).",
             given=RIDGE,
             alone=True,
         ),
@@ -156,7 +159,8 @@ bias_variance = Result(
         Example(
             r"\mathbb{E}[\|\hat{w} - w^*\|_2^2] = \frac{25}{1521} + \frac{458}{1521} = \frac{161}{507}",
             name="line",
-            about=r"For ridge on the running example, with $\sigma = \lambda = 1$, nearly all the error is variance.",
+            about=r"For ridge on the running example, with $\sigma = \lambda = 1$, nearly all the error is "
+            "variance.",
             given=LINE_RIDGE,
         )
     ],
@@ -164,7 +168,8 @@ bias_variance = Result(
         Mistake(
             "The error is the bias plus the variance.",
             r"The bias is $\mu - w^*$. What enters the error is its squared length, the squared bias.",
-            r"\mathbb{E}[\|\hat{w} - w^*\|_2^2] = \|\mu - w^*\|_2 + \operatorname{tr}(\operatorname{Cov}(\hat{w}))",
+            r"\mathbb{E}[\|\hat{w} - w^*\|_2^2] = \|\mu - w^*\|_2 "
+            r"+ \operatorname{tr}(\operatorname{Cov}(\hat{w}))",
         )
     ],
     see=["ridge-variance", "depth-bias-variance"],
@@ -174,8 +179,9 @@ ols_unbiased = Result(
     "ols-unbiased",
     "Least squares is unbiased",
     topic=REGRESSION,
-    about="Suppose that the responses really are linear in the features, apart from Gaussian noise. Keep the "
-    "features fixed and imagine drawing the noise again and again: the fitted weights average to the true ones.",
+    about="Suppose that the responses really are linear in the features, apart from Gaussian noise. Keep "
+    "the features fixed and imagine drawing the noise again and again: the fitted weights average to the "
+    "true ones.",
     given=_LEAST_SQUARES,
     statements=[
         Statement(
@@ -202,8 +208,9 @@ ols_variance = Result(
     "ols-variance",
     "The variance of least squares",
     topic=REGRESSION,
-    about="With no bias, all the error of least squares is variance. Each eigenvalue of $G$ says how widely the "
-    "data spread in one direction, and a direction in which they barely spread makes the weights very uncertain.",
+    about="With no bias, all the error of least squares is variance. Each eigenvalue of $G$ says how widely "
+    "the data spread in one direction, and a direction in which they barely spread makes the weights very "
+    "uncertain.",
     given=[*_LEAST_SQUARES, EIGENVALUES],
     statements=[
         Statement(
@@ -238,9 +245,9 @@ laplace_mle = Result(
     "Laplace noise leads to absolute loss",
     topic=REGRESSION,
     kind="optimum",
-    about="Squared loss comes from Gaussian noise. If the noise has the heavier-tailed Laplace density instead, "
-    "the more likely of two weight vectors is the one with the smaller sum of absolute residuals. So the most "
-    "likely weights are those that minimise that sum.",
+    about="Squared loss comes from Gaussian noise. If the noise has the heavier-tailed Laplace density "
+    "instead, the more likely of two weight vectors is the one with the smaller sum of absolute residuals. "
+    "So the most likely weights are those that minimise that sum.",
     given=[
         r"x_1, \dots, x_n \in \mathbb{R}^d",
         r"y_1, \dots, y_n \in \mathbb{R}",

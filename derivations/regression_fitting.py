@@ -9,9 +9,9 @@ nested_polynomial_fit = Result(
     "A quadratic fitted to a line is that line",
     topic=REGRESSION,
     kind="value",
-    about="A richer model need not bend. If the responses lie exactly on a curve that the model contains, least "
-    "squares returns that curve, with no training error. For a quadratic, the columns of $X$ hold $1$, $x$ and "
-    "$x^2$, and points on a line have $u_3 = 0$.",
+    about="A richer model need not bend. If the responses lie exactly on a curve that the model contains, "
+    "least squares returns that curve, with no training error. For a quadratic, the columns of $X$ hold "
+    "$1$, $x$ and $x^2$, and points on a line have $u_3 = 0$.",
     statements=[
         Statement(
             r"\arg\min_{w \in \mathbb{R}^d} \|X w - y\|_2^2 = u",
@@ -51,8 +51,9 @@ sgd_step_count = Result(
     "Counting the steps of stochastic gradient descent",
     topic=REGRESSION,
     kind="value",
-    about="Stochastic gradient descent updates the weights after every example, and an epoch is one pass through "
-    "the data. Over $m$ epochs on $n$ examples it therefore takes $mn$ steps, where full gradient descent takes $m$.",
+    about="Stochastic gradient descent updates the weights after every example, and an epoch is one pass "
+    "through the data. Over $m$ epochs on $n$ examples it therefore takes $mn$ steps, where full gradient "
+    "descent takes $m$.",
     given=[r"m, n \in \mathbb{N}"],
     statements=[
         Statement(

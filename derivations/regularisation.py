@@ -59,7 +59,8 @@ ridge_closed_form = Result(
         ),
         Mistake(
             "The penalty is summed over the examples.",
-            "It has one term for each of the $d$ features. Charging it for every example multiplies it by $n$.",
+            "It has one term for each of the $d$ features. Charging it for every example multiplies it by "
+            "$n$.",
             r"J(w) = \sum_{i=1}^n \left(((X w)_i - y_i)^2 + \lambda \|w\|_2^2\right)",
         ),
     ],
@@ -70,7 +71,8 @@ ridge_mean = Result(
     "ridge-mean",
     "Ridge is biased towards zero",
     topic=REGULARISATION,
-    about="The penalty pulls the weights towards zero whatever the data say, and the pull does not average out.",
+    about="The penalty pulls the weights towards zero whatever the data say, and the pull does not average "
+    "out.",
     given=RIDGE,
     statements=[
         Statement(
@@ -121,9 +123,9 @@ ridge_variance = Result(
     "ridge-variance",
     "Ridge varies less than least squares",
     topic=REGULARISATION,
-    about=r"Compare the ridge estimate $\hat{w}$ with the least-squares estimate $\tilde{w}$ as the noise is drawn "
-    "again. Least squares is at its worst along eigenvectors of $G$ with small eigenvalues, and those are just "
-    "the directions that the penalty damps most.",
+    about=r"Compare the ridge estimate $\hat{w}$ with the least-squares estimate $\tilde{w}$ as the noise "
+    "is drawn again. Least squares is at its worst along eigenvectors of $G$ with small eigenvalues, and "
+    "those are just the directions that the penalty damps most.",
     given=[*RIDGE, r"\tilde{w} := G^{-1} X^\top y", EIGENVALUES],
     statements=[
         Statement(
@@ -152,8 +154,8 @@ ridge_variance = Result(
             ],
         ),
         Statement(
-            r"\operatorname{tr}(\operatorname{Cov}(\hat{w})) < \operatorname{tr}(\operatorname{Cov}(\tilde{w}))"
-            r"= \sigma^2 \sum_{i=1}^d \frac{1}{\gamma_i}",
+            r"\operatorname{tr}(\operatorname{Cov}(\hat{w})) "
+            r"< \operatorname{tr}(\operatorname{Cov}(\tilde{w}))= \sigma^2 \sum_{i=1}^d \frac{1}{\gamma_i}",
             name="below-least-squares",
             about="Any penalty at all lowers the variance, and lowers it in every direction.",
             steps=[
@@ -188,7 +190,8 @@ ridge_variance = Result(
             r"The variance is $\sigma^2 \sum_i 1 / (\gamma_i + \lambda)$.",
             "That is the spread of the posterior for fixed data, not of the estimate over fresh data. In the "
             "running example it gives $20/39$.",
-            r"\operatorname{tr}(\operatorname{Cov}(\hat{w})) = \sigma^2 \sum_{i=1}^d \frac{1}{\gamma_i + \lambda}",
+            r"\operatorname{tr}(\operatorname{Cov}(\hat{w})) = \sigma^2 \sum_{i=1}^d \frac{1}{\gamma_i "
+            r"+ \lambda}",
         ),
         Mistake(
             "Ridge always has the smaller variance.",
@@ -212,13 +215,15 @@ map_ridge = Result(
     "Ridge is the mode of a Gaussian posterior",
     topic=REGULARISATION,
     kind="optimum",
-    about=r"Let the noise be Gaussian with variance $\sigma^2$, giving the likelihood $L$. Before seeing the data, "
-    r"believe each weight to be Gaussian about zero with variance $\sigma^2 / \lambda$, giving the prior $Q$ up to "
-    "a constant. By Bayes' rule the posterior is proportional to their product, and its peak is the ridge estimate.",
+    about=r"Let the noise be Gaussian with variance $\sigma^2$, giving the likelihood $L$. Before seeing "
+    r"the data, believe each weight to be Gaussian about zero with variance $\sigma^2 / \lambda$, giving "
+    "the prior $Q$ up to a constant. By Bayes' rule the posterior is proportional to their product, and its "
+    "peak is the ridge estimate.",
     given=[
         *_PENALISED,
         r"\sigma > 0",
-        r"L(w) := \prod_{i=1}^n \frac{1}{\sqrt{2 \pi \sigma^2}} \exp\left(-\frac{(y_i - (X w)_i)^2}{2 \sigma^2}\right)",
+        r"L(w) := \prod_{i=1}^n \frac{1}{\sqrt{2 \pi \sigma^2}} \exp\left(-\frac{(y_i "
+        r"- (X w)_i)^2}{2 \sigma^2}\right)",
         r"Q(w) := \exp\left(-\frac{\lambda}{2 \sigma^2} \|w\|_2^2\right)",
     ],
     statements=[
@@ -252,7 +257,8 @@ map_ridge = Result(
     mistakes=[
         Mistake(
             r"The prior has variance $1 / \lambda$.",
-            r"It must be $\sigma^2 / \lambda$: the penalty is the ratio of the noise's variance to the prior's.",
+            r"It must be $\sigma^2 / \lambda$: the penalty is the ratio of the noise's variance to the "
+            "prior's.",
             r"\arg\max_{w \in \mathbb{R}^d} L(w) \exp\left(-\frac{\lambda}{2} \|w\|_2^2\right)"
             r"= (X^\top X + \lambda I)^{-1} X^\top y",
         ),
@@ -270,21 +276,22 @@ ridge_limits = Result(
     "Ridge with a vanishing or an overwhelming penalty",
     topic=REGULARISATION,
     kind="value",
-    about=r"In the reading of [[map-ridge]], a small $\lambda$ flattens the prior until only the data speak, and a "
-    r"large one concentrates the prior, and with it the estimate, at zero.",
+    about=r"In the reading of [[map-ridge]], a small $\lambda$ flattens the prior until only the data "
+    "speak, and a large one concentrates the prior, and with it the estimate, at zero.",
     given=[*DESIGN, r"y \in \mathbb{R}^n"],
     statements=[
         Statement(
             r"\lim_{\lambda \to 0^+} (X^\top X + \lambda I)^{-1} X^\top y = (X^\top X)^{-1} X^\top y",
             name="flat",
-            about="With independent columns, the first limit is least squares, since inversion is continuous.",
+            about="With independent columns, the first limit is least squares, since inversion is "
+            "continuous.",
             given=FULL_RANK[1:],
         ),
         Statement(
             r"\lim_{\lambda \to 0^+} (X^\top X + \lambda I)^{-1} X^\top y = X^\top (X X^\top)^{-1} y",
             name="wide",
-            about=r"With more features than examples, $X^\top X$ is singular and many weights fit exactly. The "
-            "limit picks the shortest of them.",
+            about=r"With more features than examples, $X^\top X$ is singular and many weights fit exactly. "
+            "The limit picks the shortest of them.",
             given=[r"X \text{ full row rank}"],
             steps=[
                 Step(

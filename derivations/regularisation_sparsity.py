@@ -16,16 +16,18 @@ lasso_separable = Result(
     "lasso-separable",
     "With orthonormal features the lasso splits by coordinate",
     topic=REGULARISATION,
-    about="The lasso penalises the sum of the weights' absolute values. It has no closed form in general. When the "
-    "features are orthonormal, though, no term of the loss involves two weights, and the data enter only through "
-    "the correlation $c_i$ of each feature with the response.",
+    about="The lasso penalises the sum of the weights' absolute values. It has no closed form in general. "
+    "When the features are orthonormal, though, no term of the loss involves two weights, and the data "
+    "enter only through the correlation $c_i$ of each feature with the response.",
     given=[*_ORTHONORMAL, _LASSO],
     statements=[
         Statement(
-            r"J(w) = \frac{1}{2} \|y\|_2^2 + \sum_{i=1}^d \left(\frac{1}{2} w_i^2 - c_i w_i + \lambda |w_i|\right)",
+            r"J(w) = \frac{1}{2} \|y\|_2^2 + \sum_{i=1}^d \left(\frac{1}{2} w_i^2 - c_i w_i "
+            r"+ \lambda |w_i|\right)",
             steps=[
                 Step(
-                    r"J(w) = \frac{1}{2} \|y\|_2^2 - y^\top X w + \frac{1}{2} w^\top X^\top X w + \lambda \|w\|_1",
+                    r"J(w) = \frac{1}{2} \|y\|_2^2 - y^\top X w + \frac{1}{2} w^\top X^\top X w "
+                    r"+ \lambda \|w\|_1",
                     "Expand the square.",
                 ),
                 Step(
@@ -33,7 +35,8 @@ lasso_separable = Result(
                     "The features are orthonormal.",
                 ),
                 Step(
-                    r"= \frac{1}{2} \|y\|_2^2 + \sum_{i=1}^d \left(\frac{1}{2} w_i^2 - c_i w_i + \lambda |w_i|\right)",
+                    r"= \frac{1}{2} \|y\|_2^2 + \sum_{i=1}^d \left(\frac{1}{2} w_i^2 - c_i w_i "
+                    r"+ \lambda |w_i|\right)",
                     "Write each term by coordinates.",
                 ),
             ],
@@ -47,9 +50,9 @@ lasso_soft_threshold = Result(
     "The lasso soft-thresholds",
     topic=REGULARISATION,
     kind="optimum",
-    about=r"With orthonormal features, least squares gives each weight its correlation $c_j$ with the response. The "
-    r"lasso moves that weight towards zero by $\lambda$ and stops when it gets there. A weakly correlated feature "
-    "is therefore dropped altogether.",
+    about="With orthonormal features, least squares gives each weight its correlation $c_j$ with the "
+    r"response. The lasso moves that weight towards zero by $\lambda$ and stops when it gets there. A "
+    "weakly correlated feature is therefore dropped altogether.",
     given=[*_ORTHONORMAL, _LASSO, _COORDINATE],
     statements=[
         Statement(
@@ -126,8 +129,8 @@ ridge_no_sparsity = Result(
     "Ridge shrinks but does not select",
     topic=REGULARISATION,
     kind="optimum",
-    about="Put a squared penalty in place of the lasso's. It has no kink, so its pull fades as a weight nears "
-    "zero. Every weight shrinks by the same factor, and none vanishes, however large the penalty.",
+    about="Put a squared penalty in place of the lasso's. It has no kink, so its pull fades as a weight "
+    "nears zero. Every weight shrinks by the same factor, and none vanishes, however large the penalty.",
     given=[*_ORTHONORMAL, r"J(w) := \frac{1}{2} \|y - X w\|_2^2 + \frac{\lambda}{2} \|w\|_2^2"],
     statements=[
         Statement(
@@ -158,8 +161,9 @@ sgd_updates = Result(
     "sgd-updates",
     "Stochastic updates for ridge and the lasso",
     topic=REGULARISATION,
-    about=r"One step of stochastic gradient descent looks at a single example $(x, y)$, with residual $r$, and moves "
-    r"each parameter against its gradient, scaled by the step size $\eta$. The intercept $b$ is not penalised.",
+    about="One step of stochastic gradient descent looks at a single example $(x, y)$, with residual $r$, "
+    r"and moves each parameter against its gradient, scaled by the step size $\eta$. The intercept $b$ is "
+    "not penalised.",
     given=[r"w, x \in \mathbb{R}^d", r"b, y \in \mathbb{R}", r"\lambda, \eta > 0", r"r := w^\top x + b - y"],
     statements=[
         Statement(
@@ -177,8 +181,8 @@ sgd_updates = Result(
             r"w_j - \eta \frac{\partial}{\partial w_j} (r^2 + \lambda \|w\|_1)"
             r"= w_j - \eta (2 r x_j + \lambda \operatorname{sign}(w_j))",
             name="lasso",
-            about="The absolute value has a kink at zero. There the same update is used, with the sign of zero "
-            "taken as zero, which is one of the slopes that the kink allows.",
+            about="The absolute value has a kink at zero. There the same update is used, with the sign of "
+            "zero taken as zero, which is one of the slopes that the kink allows.",
             given=[_COORDINATE, r"w_i \ne 0 \text{ for all } i"],
         ),
         Statement(

@@ -6,13 +6,14 @@ REGRESSION = Topic(
     "Regression",
     1,
     "Least squares is the simplest learner whose behaviour can be worked out exactly. We find its solution, "
-    "ask how that solution moves when the noise is drawn again, and see what changes with the law of the noise.",
+    "ask how that solution moves when the noise is drawn again, and see what changes with the law of the "
+    "noise.",
 )
 REGULARISATION = Topic(
     "Regularisation",
     2,
-    "A penalty on the weights buys a steadier estimate at the price of some bias. The squared penalty shrinks "
-    "every weight; the absolute penalty sets some of them to zero.",
+    "A penalty on the weights buys a steadier estimate at the price of some bias. The squared penalty "
+    "shrinks every weight; the absolute penalty sets some of them to zero.",
 )
 NEAREST_NEIGHBOURS = Topic(
     "Nearest neighbours",
@@ -29,8 +30,8 @@ NEIGHBOUR_SEARCH = Topic(
 BAYES_RISK = Topic(
     "Bayes risk",
     5,
-    "When labels are noisy, even a classifier that knows the true class probabilities makes errors. Its error, "
-    "the Bayes risk, is the yardstick for every other classifier.",
+    "When labels are noisy, even a classifier that knows the true class probabilities makes errors. Its "
+    "error, the Bayes risk, is the yardstick for every other classifier.",
 )
 INFORMATION = Topic(
     "Information",

@@ -19,8 +19,8 @@ TRAINING, QUERIES, LABELLINGS = 1000, 360, 64
 # Queries stay this far from a change in the posterior. One in 10^10 has no training point so near.
 MARGIN = 0.086
 _DENSE = (
-    "Queries keep away from the edges where the class probability jumps, so that the neighbour shares it. Each "
-    f"draw is one search among {TRAINING} fresh points, whose labels are then drawn {LABELLINGS} times."
+    "Queries keep away from the edges where the class probability jumps, so that the neighbour shares it. "
+    f"Each draw is one search among {TRAINING} fresh points, whose labels are then drawn {LABELLINGS} times."
 )
 Posterior = Callable[[Array], Array]
 
@@ -102,7 +102,7 @@ def _bounds_figure(run: Run, chances: Array) -> Figure:
         Series(marked, np.concatenate(measured), "1-NN", "points"),
     ]
     sizes = (10, 30, 100, 300, 1000, 3000, 10_000)
-    errors = [np.mean([_test_error(strips(chances), size, rng) for _ in range(20)]) for size in sizes]
+    errors = [sum(_test_error(strips(chances), size, rng) for _ in range(20)) / 20 for size in sizes]
     overall: list[Series | Level] = [Series(sizes, errors, "1-NN", "marked")]
     overall += [
         Level(run.formula("overall", link=link, eta=chances), name)

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from quod.montecarlo.sampling import normal
+from quod.montecarlo.trial import Trial
 from quod.simulations.learners.arrays import Array
 
 LINE = np.column_stack([np.ones(4), np.arange(4.0)])
@@ -38,6 +39,10 @@ class Model:
         responses *= np.float32(self.noise)
         responses += (self.x @ self.weights).astype(np.float32)[:, None]
         return np.asarray(_solver(self, penalty) @ responses)
+
+    def compare_mean_fits(self, trial: Trial, penalty: float, claimed: Array) -> None:
+        targets = {f"{self.name}: weight {place}": mean for place, mean in enumerate(claimed, 1)}
+        trial.means(targets, lambda rng, size: self.refits(penalty, rng, size).T)
 
     def squared_errors(self, penalty: float, rng: np.random.Generator, size: int) -> Array:
         errors = self.refits(penalty, rng, size)

@@ -14,8 +14,9 @@ from quod.simulations.learners.arrays import Array
 _MOST_BY_REJECTION = 4  # dimensions; beyond them most of the cube lies outside the ball
 _BATCH = 1 << 16  # coordinates drawn at once, so that they stay in the processor's cache
 _DRAWING = (
-    "Up to four dimensions, points are drawn in the cube and kept if they fall in the ball. Above that, a point "
-    "is the first $p$ coordinates of a normalised Gaussian vector with $p + 2$. Draws are in single precision."
+    "Up to four dimensions, points are drawn in the cube and kept if they fall in the ball. Above that, a "
+    "point is the first $p$ coordinates of a normalised Gaussian vector with $p + 2$. Draws are in single "
+    "precision."
 )
 
 

@@ -84,24 +84,17 @@ def bias_variance(run: Run) -> None:
     run.show(_trade_off(run))
 
 
-def compare_mean_fits(run: Run, name: str, **penalty: float) -> None:
-    for model in MODELS:
-        means = run.formula(name, **model.symbols, **penalty)
-        claimed = {f"{model.name}: weight {place}": mean for place, mean in enumerate(means, 1)}
-        refits = partial(model.refits, penalty.get("lambda_", 0))
-        run.means(claimed, lambda rng, size, refits=refits: refits(rng, size).T)  # type: ignore[misc]
-
-
 @simulates(results.ols_unbiased, shortcuts=ONE_FACTORISATION)
 def ols_unbiased(run: Run) -> None:
     """Draw the noise again and again, refit, and average the weights."""
-    compare_mean_fits(run, "mean")
+    for model in MODELS:
+        model.compare_mean_fits(run, 0, run.formula("mean", **model.symbols))
 
 
 @simulates(results.ols_variance, shortcuts=ONE_FACTORISATION)
 def ols_variance(run: Run) -> None:
-    """Draw the noise again and again, refit, and add the weights' sample variances. Each draw is a block of 256
-    refits."""
+    """Draw the noise again and again, refit, and add the weights' sample variances. Each draw is a block of
+    256 refits."""
     for model in MODELS:
         claimed = run.formula(**model.symbols)
         run.mean(f"{model.name}: variance", partial(model.variances, 0), claimed, start=200, chunk=64)
@@ -117,8 +110,8 @@ def _least_absolute(x: Array, y: Array) -> Array:
 
 @simulates(results.laplace_mle)
 def laplace_mle(run: Run) -> None:
-    """Maximise SciPy's Laplace log-density for an intercept. With more features, minimise the absolute loss by
-    linear programming, and look for more likely weights nearby."""
+    """Maximise SciPy's Laplace log-density for an intercept. With more features, minimise the absolute loss
+    by linear programming, and look for more likely weights nearby."""
     from scipy.stats import laplace
 
     values = np.array([1, 2, 3, 4, 100])

@@ -1,6 +1,7 @@
 """Fits ridge by general optimisers and on fresh noise, and samples its posterior."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,6 @@ from quod.simulations.linear_model import (
     minimiser,
     ridge_minimiser,
 )
-from quod.simulations.regression import compare_mean_fits
 
 
 @simulates(results.ridge_closed_form)
@@ -35,7 +35,8 @@ def ridge_closed_form(run: Run) -> None:
 @simulates(results.ridge_mean, shortcuts=ONE_FACTORISATION)
 def ridge_mean(run: Run) -> None:
     r"""Draw the noise again and again, refit with $\lambda = 1$, and average the weights."""
-    compare_mean_fits(run, "mean", lambda_=1)
+    for model in MODELS:
+        model.compare_mean_fits(run, 1, run.formula("mean", **model.symbols, lambda_=1))
 
 
 def _variance_panel(run: Run, model: Model) -> Panel:
@@ -50,8 +51,8 @@ def _variance_panel(run: Run, model: Model) -> Panel:
 
 @simulates(results.ridge_variance, shortcuts=ONE_FACTORISATION)
 def ridge_variance(run: Run) -> None:
-    """Draw the noise again and again, refit, and add the weights' sample variances. Each draw is a block of 256
-    refits."""
+    """Draw the noise again and again, refit, and add the weights' sample variances. Each draw is a block of
+    256 refits."""
     for model in MODELS:
         for penalty in (0.2, 1, 5):
             claimed = run.formula("variance", **model.symbols, lambda_=penalty)
@@ -109,16 +110,16 @@ def _posterior_figure(run: Run, mode: Array) -> Figure:
     shortcuts="The posterior is Gaussian, so the mean of its draws stands for its mode.",
 )
 def map_ridge(run: Run) -> None:
-    """Maximise the sum of SciPy's Gaussian log-densities for the noise and the prior with a general optimiser.
-    Then sample the posterior by rejection: draw weights from the prior, and keep each in proportion to its
-    likelihood."""
+    """Maximise the sum of SciPy's Gaussian log-densities for the noise and the prior with a general
+    optimiser. Then sample the posterior by rejection: draw weights from the prior, and keep each in
+    proportion to its likelihood."""
     rng = run.rng()
     for name, (x, y) in data_sets(rng, (4, 6)).items():
         for noise, penalty in ((0.5, 1), (2, 1), (2, 6)):
             claimed = run.formula(X=x, y=y, sigma=noise, lambda_=penalty)
             run.equal(f"{name}, σ = {noise}, λ = {penalty}: mode", _mode(x, y, noise, penalty), claimed)
     weights = rng.normal(size=(50, 2))
-    line = {"X": LINE, "y": LINE_RESPONSES, "sigma": 2, "lambda_": 1}
+    line: dict[str, Any] = {"X": LINE, "y": LINE_RESPONSES, "sigma": 2, "lambda_": 1}
     written = run.value(r"\ln(L(w) Q(w))", w=weights, **line)
     library = [_log_posterior(LINE, LINE_RESPONSES, 2, 1, w) for w in weights]
     run.equal("log-posterior, up to a constant", np.diff(library), np.diff(written))
@@ -140,7 +141,7 @@ def _stacked_fit(x: Array, y: Array, penalty: float) -> Array:
 def ridge_limits(run: Run) -> None:
     """Fit ridge by an orthogonal factorisation, with penalties from very small to very large."""
     _, (wide, responses) = data_sets(run.rng(), (3, 8)).values()
-    tall = {"X": LINE, "y": LINE_RESPONSES}
+    tall: dict[str, Any] = {"X": LINE, "y": LINE_RESPONSES}
     run.equal("four points, λ = 1e-8", _stacked_fit(LINE, LINE_RESPONSES, 1e-8), run.formula("flat", **tall))
     run.equal(
         "3 × 8, λ = 1e-8", _stacked_fit(wide, responses, 1e-8), run.formula("wide", X=wide, y=responses)

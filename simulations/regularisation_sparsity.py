@@ -1,4 +1,4 @@
-"""Minimises the lasso and ridge objectives on orthonormal features, and differentiates the stochastic losses."""
+"""Minimises the lasso and ridge on orthonormal features, and differentiates the stochastic losses."""
 
 from collections.abc import Callable
 

@@ -74,7 +74,8 @@ class _Checker:
         return reading.show_givens(part.given, () if part.alone else self._result.given, givens)
 
     def _decide(self, claim: Node, givens: Givens) -> Decision:
-        """The prover may use what this result has already proved outright from the same givens, or from fewer."""
+        """The prover may use what this result has already proved outright from the same givens, or from
+        fewer."""
         if not self._engine:
             return _UNCHECKED
         lemmas = dict.fromkeys(lemma for earlier, lemma in self._proved if _extends(givens, earlier))

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Shown:
-    """A formula printed from its tree. For a computed or unread claim `latex` is empty and `text` is prose."""
+    """A formula printed from its tree. For a computed or unread claim `latex` is empty and `text` is
+    prose."""
 
     text: str
     latex: str = ""

@@ -95,7 +95,8 @@ class Example(Statement):
 
 @dataclass(frozen=True)
 class Mistake:
-    """A common misstatement and its correction. `claim` is the false claim, unless the fault is only wording."""
+    """A common misstatement and its correction. `claim` is the false claim, unless the fault is only
+    wording."""
 
     says: str
     correction: str

@@ -73,7 +73,7 @@ def test_results_are_selected_by_id_or_topic_and_found_by_words():
 
 
 def test_listing_imports_neither_sympy_nor_numpy():
-    code = "import sys, quod.derivations as d; dir(d); sys.exit('sympy' in sys.modules or 'numpy' in sys.modules)"
+    code = "import sys, quod.derivations as d; dir(d); assert not {'sympy', 'numpy'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
