@@ -52,10 +52,33 @@ local function spaced_as_in_tex(formula)
   return raw((source:gsub("\n$", "")))
 end
 
+local function with_limits_below(source)
+  for _, operator in ipairs({ "sum", "prod", "min", "max", "lim", "operatorname%*%b{}" }) do
+    source = source:gsub("(\\" .. operator .. ")_", "%1\\limits_")
+  end
+  return source
+end
+
+-- A browser would break the line between a formula and the comma after it.
+local function with_punctuation(inlines)
+  if typst then return nil end
+  for index = 2, #inlines do
+    local term, word = inlines[index - 1], inlines[index]
+    if term.t == "Span" and term.classes:includes("term") and word.t == "Str" then
+      term.content:insert(pandoc.Str(word.text:match("^%p*")))
+      word.text = word.text:gsub("^%p*", "")
+    end
+  end
+  return inlines
+end
+
 local function maths(formula)
   local display = formula.text:match("^\\displaystyle")
   formula.text = formula.text:gsub("^\\displaystyle ", "")
-  if not typst then return pandoc.Span(formula, { class = display and "term large" or "term" }) end
+  if not typst then
+    formula.text = display and with_limits_below(formula.text) or formula.text
+    return pandoc.Span(formula, { class = display and "term large" or "term" })
+  end
   return { raw(display and "#fit(large: true)[" or "#fit["), spaced_as_in_tex(formula), raw("];") }
 end
 
@@ -89,5 +112,8 @@ local function chapters(document)
 end
 
 return {
-  { Span = colour, Math = maths }, { Table = table_, Div = environment }, { Pandoc = headings }, { Pandoc = chapters },
+  { Span = colour, Math = maths },
+  { Inlines = with_punctuation, Table = table_, Div = environment },
+  { Pandoc = headings },
+  { Pandoc = chapters },
 }

@@ -51,6 +51,7 @@ $endif$
 #let tabletitle(body) = block(sticky: true, above: 1.4em, width: 100%, legend(body))
 #let exhibit(body) = place(bottom, float: true, clearance: 1.4em, block(width: 100%, align(center, body)))
 #let longrows(body) = align(center, block(stroke: (y: 0.7pt), { set par(justify: false); set text(size: 9pt); body }))
+#let comparisons(body) = body
 #let shortrows(body) = block(breakable: false, width: 100%, longrows(body))
 #let beside(offset, body) = box(width: 0pt, move(dx: offset, box(width: 2cm, body)))
 #let verdict-at(offset, verdict) = beside(offset - 2cm, align(right, text(size: 9pt, fill: black, verdict)))
