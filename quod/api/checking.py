@@ -1,6 +1,6 @@
 """`quod.check`. The work runs in a worker process, which is kept for the next call and killed if it overruns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, overload
 
@@ -53,8 +53,8 @@ def listed_givens(given: object) -> tuple[object, ...]:
     """A lone given counts as a list of one."""
     if given is None:
         return ()
-    is_list = isinstance(given, Iterable) and not isinstance(given, str | bytes) and not _is_sympy(given)
-    statements = tuple(given) if is_list and isinstance(given, Iterable) else (given,)
+    is_one = isinstance(given, str | bytes | Mapping) or _is_sympy(given)
+    statements = tuple(given) if isinstance(given, Iterable) and not is_one else (given,)
     for statement in statements:
         _refuse_other_kinds(statement, "given")
     return statements

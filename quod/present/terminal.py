@@ -53,11 +53,14 @@ class Terminal:
             headline = _clipped(str(decision.claim or excerpt.text[slice(*excerpt.span)].strip()))
         verdict = self.paint(decision.verdict.value)
         yield f"{self.paint(printable(where), 'heading')}{verdict}{printable(name)}: {printable(headline)}"
-        if decision.verdict in NEEDS_ATTENTION and excerpt.text and (place or not decision.claim):
-            yield from self._excerpt(excerpt, str(place.line) if place else "", decision.verdict)
-        yield from self.notes(notes)
+        # Only in a document is the excerpt a line of the file; elsewhere the headline may say it all.
+        line = str(place.line) if place and outcome.id is None else ""
+        gutter = max(len(line), 5) if place else 1
+        if decision.verdict in NEEDS_ATTENTION and excerpt.text and (line or not decision.claim):
+            yield from self._excerpt(excerpt, line.rjust(gutter), decision.verdict)
+        yield from self.notes(notes, gutter)
 
-    def _excerpt(self, excerpt: Excerpt, number: str, verdict: Verdict) -> Iterator[str]:
+    def _excerpt(self, excerpt: Excerpt, gutter: str, verdict: Verdict) -> Iterator[str]:
         text, (start, end) = printable(excerpt.text), excerpt.span
         if len(text) > _EXCERPT_WIDTH:
             first = max(0, min(start - 30, len(text) - _EXCERPT_WIDTH))
@@ -66,13 +69,13 @@ class Terminal:
             text = opening + text[first:last] + ("…" if last < len(text) else "")
             start, end = (min(offset, last) - first + len(opening) for offset in (start, end))
         underline = self.paint("^" * max(1, _columns(text[start:end])), verdict.value)
-        yield f"{number:>5} | {text.rstrip()}"
-        yield f"{'':>{max(5, len(number))}} | {' ' * _columns(text[:start])}{underline}"
+        yield f"{gutter} | {text.rstrip()}"
+        yield f"{' ' * len(gutter)} | {' ' * _columns(text[:start])}{underline}"
 
-    def notes(self, notes: Iterable[Note]) -> Iterator[str]:
+    def notes(self, notes: Iterable[Note], gutter: int = 5) -> Iterator[str]:
         for note in notes:
             if note.essential or self.verbose:
-                yield f"      = {self.paint(note.label)}{printable(str(note)[len(note.label) :])}"
+                yield f"{' ' * gutter} = {self.paint(note.label)}{printable(str(note)[len(note.label) :])}"
 
     def result(self, outcome: ResultOutcome) -> str:
         """One line, and then each step or comparison that falls short."""

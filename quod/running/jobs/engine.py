@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from quod.engine.decide import decide, join_chain
+from quod.engine.decide import decide, formula, join_chain
 from quod.running.settings import Settings
 from quod.running.steps import Steps
 from quod.tree.givens import Givens
@@ -29,7 +29,7 @@ class LimitedEngine:
         return self._steps.run(
             lambda: decide(claim, givens, seed),
             self._settings.timeout,
-            lambda reason: replace(unknown(reason), span=claim.span),
+            lambda reason: replace(unknown(reason), claim=formula(claim), span=claim.span),
             about=("decide", claim, givens, seed),
         )
 
