@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from quod.prove import order
 from quod.prove.algebra.derivatives import is_abstract, worked_out
 from quod.prove.domains import Need, needs
 from quod.prove.scope import Scope, is_infinite
@@ -27,7 +28,9 @@ def provisos_of(claim: Node, scope: Scope) -> tuple[Node, ...] | None:
             return None
     inside = scope.assuming(*provisos)
     exist = (
-        _is_met(n) or _is_asserted(n.condition, claim) for n in needs(claim, inside) if n.kind == "exists"
+        _is_met(n) or _is_asserted(n.condition, claim, inside)
+        for n in needs(claim, inside)
+        if n.kind == "exists"
     )
     return tuple(provisos) if all(exist) else None
 
@@ -74,16 +77,14 @@ def _exists(node: Node, scope: Scope) -> bool:
     if node.op in DERIVATIVES or node.op == "at":
         return is_abstract(node) or worked_out(node, scope) is not None
     if node.op in OPTIMA:
-        return not any(part.op == node.op for part in subtrees(scope.simplify(node)))
+        return order.attained(node, scope)
     package = import_module("quod.prove.probability" if node.op in MOMENTS else "quod.prove.calculus")
     return bool(package.exists(node, scope))
 
 
-def _is_asserted(node: Node, claim: Node) -> bool:
+def _is_asserted(node: Node, claim: Node, scope: Scope) -> bool:
     """To prove what a limit or an optimum equals is to prove that it exists."""
     if claim.op != "eq" or node not in claim.args or node.op not in OPTIMA | {"limit", "integral", "sum"}:
         return False
     other = claim.args[claim.args[0] == node]
-    return is_infinite(other) or (
-        node.op in OPTIMA and not any(part.op in OPTIMA for part in subtrees(other))
-    )
+    return order.is_optimum(node, other, scope) if node.op in OPTIMA else is_infinite(other)

@@ -39,6 +39,7 @@ class Lexicon:
     fallback: Handler
     learn: Callable[["Algebra"], None]
     words: dict[Node, Word] = field(default_factory=dict)  # of each atom that is a 1 x 1 product or a trace
+    learning: int = 0  # how many lessons are under way
     learnt: int = 0  # counts rules, so that memories older than a rule are dropped
 
 
@@ -58,6 +59,7 @@ class Algebra:
         self.word_rules: list[WordRule] = []
         self.symmetric: set[Node] = set()
         self.diagonal: set[Node] = set()
+        self.lessons = ["general facts", "own facts"]  # still to learn, the next one last
         self.instances: set[Node] = set()  # of general facts, already learnt
         self._memo: dict[Hashable, tuple[Any, tuple[str, ...]]] = {}
         self._eliminating: set[Node] = set()
@@ -65,12 +67,13 @@ class Algebra:
 
     @staticmethod
     def of_scope(scope: Scope, lexicon: Lexicon) -> "Algebra":
-        if not isinstance(scope.normaliser, Algebra):
+        algebra = scope.normaliser
+        if not isinstance(algebra, Algebra):
             parent = scope.parent and Algebra.of_scope(scope.parent, lexicon)
             scope.normaliser = algebra = Algebra(scope, lexicon, parent)
+        if algebra.lessons:
             lexicon.learn(algebra)
-            return algebra
-        return scope.normaliser
+        return algebra
 
     def within(self, scope: Scope) -> "Algebra":
         return Algebra.of_scope(scope, self.lexicon)

@@ -126,6 +126,9 @@ class _Differential:
             return self.direction
         if node.op in _LINEAR:
             return node.with_args(*map(self.of, args))
+        if square := squared_norm(node):
+            self.need(relation("ne", node, 0))
+            return build.divide(self.of(square), mul(2, node))
         if defined := meaning(node):
             return self.of(defined)
         match node.op:

@@ -7,15 +7,16 @@ from quod.prove.algebra.blocks import partition_at, pieces
 from quod.prove.algebra.completion import completions, words_in
 from quod.prove.algebra.core import Algebra
 from quod.prove.algebra.factoring import cleared, vanishes
+from quod.prove.algebra.matrices import pushed_through
 from quod.prove.algebra.normal import algebra_of
-from quod.prove.algebra.polynomial import Poly, Undefined, atoms, to_node, upright
+from quod.prove.algebra.polynomial import Poly, Undefined, atoms, minus, plus, to_node, upright
 from quod.prove.algebra.spectrum import decomposed
 from quod.prove.algebra.words import as_sum, inverted, multiply, written_size
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import ONE, relation
 from quod.tree.node import MOMENTS, Node, Shape
-from quod.tree.walk import substitute, subtrees
+from quod.tree.walk import substitute, subtrees, transform
 
 _DEPTH = 5
 _MOST_WRITTEN_ENTRIES = 20
@@ -74,14 +75,31 @@ def _by_clearing_inverses(algebra: Algebra, poly: Poly, shape: Shape, depth: int
             for letter in dict.fromkeys(word[end] for _, word in current if word):
                 if upright(letter).op == "inverse":
                     tried += 1
-                    pair = inverted(algebra, letter), current
-                    product = cleared(algebra, multiply(algebra, *(pair[::-1] if end else pair)))[0]
+                    product = cleared(algebra, _multiplied_out(algebra, current, letter, end))[0]
                     if not product:
                         algebra.scope.cite("multiplying by an invertible matrix")
                         return True
                     pending.append(product)
         pending.sort(key=len)
     return None
+
+
+def _multiplied_out(algebra: Algebra, poly: Poly, letter: Node, end: int) -> Poly:
+    """Times the matrix that the letter inverts, at the left (`end` 0) or the right (-1)."""
+    near = {m: value for m, value in poly.items() if m[1] and m[1][end] == letter}
+    stripped = {(f, word[:-1] if end else word[1:]): value for (f, word), value in near.items()}
+    pair = inverted(algebra, letter), minus(poly, near)
+    return plus(stripped, multiply(algebra, *(pair[::-1] if end else pair)))
+
+
+def _by_pushing_through(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool | None:
+    node = to_node(poly, shape)
+    inverses = dict.fromkeys(upright(x) for word in words_in(algebra, poly) for x in word)
+    turned = {x: pushed_through(algebra, x) for x in inverses if x.op == "inverse"}
+    if not any(turned.values()) or depth < _DEPTH - 1:
+        return None
+    algebra.scope.cite("the push-through identity")
+    return _is_zero(algebra, transform(node, lambda part: turned.get(part) or part), depth) or None
 
 
 def _by_completion(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool | None:
@@ -92,8 +110,8 @@ def _by_completion(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bo
 def _by_spectrum(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool | None:
     node = to_node(poly, shape)
     roots = any(part.op == "matrix_power" for part in subtrees(node))
-    scope = decomposed(node, algebra.scope, undeclared=roots) if depth == _DEPTH - 1 else None
-    return (scope and _is_zero(algebra.within(scope), node, depth)) or None
+    scope = decomposed(node, algebra.scope, undeclared=roots) if depth >= _DEPTH - 2 else None
+    return (scope and _is_zero(algebra.within(scope), node, _DEPTH - 2)) or None
 
 
 def _by_entries(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool | None:
@@ -194,6 +212,7 @@ def _by_indices(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool 
 _MOVES: tuple[Callable[[Algebra, Poly, Shape, int], bool | None], ...] = (
     _by_blocks,
     _by_clearing_inverses,
+    _by_pushing_through,
     _by_spectrum,
     _by_completion,
     _by_cases,

@@ -77,6 +77,16 @@ def factored(algebra: Algebra, poly: Poly) -> Factored:
     return coefficient, [pair for pair in exponents.values() if pair[1]]
 
 
+def upward(algebra: Algebra, product: Factored) -> Factored:
+    """With each sum that is known to be negative turned round: 1 - p, and not p - 1."""
+    coefficient, parts = product[0], []
+    for base, exponent in product[1]:
+        if len(base) > 1 and exponent.denominator == 1 and algebra.evidently("le", base):
+            base, coefficient = scaled(base, -1), -coefficient if exponent % 2 else coefficient
+        parts.append((base, exponent))
+    return coefficient, parts
+
+
 def _irreducible(algebra: Algebra, poly: Poly) -> Factored:
     variables = sorted(atoms(poly), key=lambda atom: atom.key)
     # A variable stands for the root of its atom that makes every exponent whole.

@@ -142,6 +142,25 @@ def _orientation(matrix: Node) -> tuple[int, str]:
     return matrix.key.count("transpose"), matrix.key
 
 
+def pushed_through(algebra: Algebra, letter: Node) -> Node | None:
+    """(AB + tI)⁻¹ in terms of (BA + tI)⁻¹, where that is the canonical order."""
+    groups = by_word(algebra.of(letter.args[0]))
+    if list(groups)[1:] != [()] or not algebra.is_nonzero(groups[()]):
+        return None
+    (word, weight), (_, shift) = groups.items()
+    turns = rotations(word)
+    cut = turns.index(min(turns, key=_turn_key))
+    if not cut:
+        return None
+    left, right, t = mul(to_node(weight), *word[:cut]), mul(*word[cut:]), to_node(shift)
+    turned = build.inverse(add(mul(right, left), mul(t, build.identity(right.shape[0]))))
+    return build.divide(sub(build.identity(letter.shape[0]), mul(left, mul(turned, right))), t)
+
+
+def _turn_key(turn: Word) -> tuple[object, ...]:
+    return upright(turn[0]).op != "inverse", turn[0].op != "transpose", word_key(turn)
+
+
 def _block_inverse(algebra: Algebra, blocks: list[list[Node]]) -> Node | None:
     if not any(part.shape for row in blocks for part in row):
         algebra.scope.cite("the inverse by cofactors")
@@ -308,9 +327,7 @@ def _sylvester(algebra: Algebra, groups: dict[Word, Poly], size: Node) -> Node |
     (word, weight), (_, shift) = groups.items()
     turns = rotations(word) + rotations(reversed_word(algebra, word))
     turns = [turn for turn in turns if turn[0].shape[0] == size or algebra.is_nonzero(shift)]
-    best = min(
-        turns, key=lambda turn: (upright(turn[0]).op != "inverse", turn[0].op != "transpose", word_key(turn))
-    )
+    best = min(turns, key=_turn_key)
     if word in (best, reversed_word(algebra, best)):
         return None
     algebra.scope.cite("Sylvester's determinant identity")

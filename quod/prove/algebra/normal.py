@@ -13,8 +13,6 @@ from quod.tree.walk import instance
 
 
 def algebra_of(scope: Scope) -> Algebra:
-    if isinstance(scope.normaliser, Algebra):
-        return scope.normaliser
     if not isinstance(scope.attempt.lexicon, Lexicon):
         scope.attempt.lexicon = Lexicon(_HANDLERS, _other, relations.learn)
     return Algebra.of_scope(scope, scope.attempt.lexicon)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from flint import fmpz
 
 from quod.prove.algebra.core import Algebra, rational_power
-from quod.prove.algebra.factoring import base_power, cancelled, expanded, factored
+from quod.prove.algebra.factoring import base_power, cancelled, expanded, factored, upward
 from quod.prove.algebra.polynomial import (
     Poly,
     Rational,
@@ -30,14 +30,9 @@ Powers = list[tuple[Poly, Rational]]
 def whole_power(algebra: Algebra, base: Poly, exponent: int) -> Poly:
     if exponent >= 0:
         return algebra.raised(base, exponent)
-    coefficient, parts = factored(algebra, base)
-    scale = rational_power(coefficient, exponent)
-    inverted: Powers = []
-    for part, multiplicity in parts:
-        if len(part) > 1 and multiplicity.denominator == 1 and algebra.evidently("le", part):
-            part, scale = scaled(part, -1), -scale if multiplicity * exponent % 2 else scale
-        inverted.append((part, multiplicity * exponent))
-    return expanded(algebra, (scale, inverted))
+    coefficient, parts = upward(algebra, factored(algebra, base))
+    inverted = [(part, multiplicity * exponent) for part, multiplicity in parts]
+    return expanded(algebra, (rational_power(coefficient, exponent), inverted))
 
 
 def _primes(value: Rational) -> Powers:
@@ -186,8 +181,8 @@ def _symbolic_power(algebra: Algebra, base_node: Node, exponent: Poly) -> Poly:
     elif base and whole and (natural or algebra.evidently("ne", base_node)):
         coefficient, powers = factored(algebra, base)
         powers = (
-            coefficient
-            and [*powers, *_primes(coefficient), *([(constant(-1), 1)] if coefficient < 0 else [])]
+            (coefficient
+            and [*powers, *_primes(coefficient), *([(constant(-1), 1)] if coefficient < 0 else [])])
             or None
         )
     if powers is None:

@@ -1,6 +1,6 @@
 """The equations among the facts, turned into rewrite rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from quod.prove.algebra.blocks import partition_at, pieces
 from quod.prove.algebra.core import Algebra, WordRule
@@ -16,7 +16,23 @@ _SYMMETRIC = ("symmetric", "positive definite", "positive semidefinite", "diagon
 
 
 def learn(algebra: Algebra) -> None:
-    facts = [fact for fact in _new_facts(algebra) if _teaches(fact)]
+    """General facts wait while others are being learnt: an instance may open a scope with yet another index."""
+    scope, lexicon = algebra.scope, algebra.lexicon
+    outermost = not lexicon.learning
+    lexicon.learning += 1
+    try:
+        if len(algebra.lessons) == 2:
+            algebra.lessons.pop()
+            _learn_facts(algebra, scope.facts[len(scope.parent.facts) if scope.parent else 0 :])
+        if outermost:
+            algebra.lessons.pop()
+            _learn_facts(algebra, _new_instances(algebra))
+    finally:
+        lexicon.learning -= 1
+
+
+def _learn_facts(algebra: Algebra, given: Iterable[Node]) -> None:
+    facts = list(filter(_teaches, given))
     # Properties first, then equations that name a symbol: what follows is read in their light.
     facts.sort(key=lambda fact: (fact.op == "eq", not any(side.op == "symbol" for side in fact.args)))
     equations = [equation for fact in facts for equation in _equations(algebra, fact)]
@@ -33,10 +49,8 @@ def _teaches(fact: Node) -> bool:
     return fact.op in ("eq", "property", "succ", "succeq")
 
 
-def _new_facts(algebra: Algebra) -> Iterator[Node]:
-    scope, parent = algebra.scope, algebra.scope.parent
-    new = scope.facts[len(parent.facts) :] if parent else scope.facts
-    yield from new
+def _new_instances(algebra: Algebra) -> Iterator[Node]:
+    scope = algebra.scope
     general = [fact for fact in scope.facts if fact.op in ("forall", "implies") and _teaches(fact)]
     if general:
         integers = [s.node for s in scope.symbols.values() if s.integer and not s.random and not s.node.shape]

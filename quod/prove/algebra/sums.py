@@ -1,9 +1,8 @@
 """Finite sums and products. A sum over an index that matrix notation can express becomes a matrix product."""
 
 from quod.prove.algebra.core import Algebra, ranged
-from quod.prove.algebra.factoring import factored
+from quod.prove.algebra.factoring import factored, upward
 from quod.prove.algebra.polynomial import (
-    UNIT,
     Factors,
     Poly,
     Rational,
@@ -123,9 +122,9 @@ class _Summation:
         if (only := self._only_index(factors)) is not None:
             outer.scope.cite("a Kronecker delta picks one term")
             return outer.of(substitute(term, {self.index.name: only}))
-        if shift := self._shift(term):
-            moved = substitute(term, {self.index.name: sub(self.index, shift)})
-            return outer.of(ranged("sum", self.index, add(self.low, shift), add(self.high, shift), moved))
+        if moved := self._reindexed(term) or self._extended(term):
+            outer.scope.cite("changing the range of a sum")
+            return outer.of(moved)
         if (contracted := self._contracted(factors, word)) is not None:
             outer.scope.cite("sums as matrix products")
             return contracted
@@ -147,12 +146,34 @@ class _Summation:
                         return value
         return None
 
-    def _shift(self, term: Node) -> int:
-        """How far to move the index, so that the earliest entry read is at the index itself."""
-        places = picked_at(term, self.index)
-        offsets = [minus(self.inner.of(place), of_atom(self.index)) for place in places]
-        known = [int(offset.get(UNIT, 0)) for offset in offsets if constant_value(offset) is not None]
-        return min(known, default=0)
+    def _reindexed(self, term: Node) -> Node | None:
+        """Shifted or reversed, so that the earliest entry read is at the index itself."""
+        index, places = self.index, [self.inner.of(place) for place in picked_at(term, self.index)]
+        offsets = (constant_value(minus(place, of_atom(index))) for place in places)
+        if shift := min((offset for offset in offsets if offset is not None), default=0):
+            moved = substitute(term, {index.name: sub(index, shift)})
+            return ranged("sum", index, add(self.low, shift), add(self.high, shift), moved)
+        mirrors = [to_node(plus(place, of_atom(index))) for place in places]
+        if mirrors and not any(map(self.varies, mirrors)):
+            moved = substitute(term, {index.name: sub(mirrors[0], index)})
+            return ranged("sum", index, sub(mirrors[0], self.high), sub(mirrors[0], self.low), moved)
+        return None
+
+    def _extended(self, term: Node) -> Node | None:
+        """A sum that misses a few entries at the ends of an array, as the whole less those."""
+        outer = self.outer
+        picks = (part for part in subtrees(term) if part.op in ("entry", "row", "column"))
+        size = next((p.args[0].shape[p.op == "column"] for p in picks if p.args[1] == self.index), None)
+        if size is None or is_infinite(size):
+            return None
+        before, after = (constant_value(outer.of(gap)) for gap in (sub(self.low, 1), sub(size, self.high)))
+        if before not in range(4) or after not in range(4) or before == after == 0:
+            return None
+        whole = ranged("sum", self.index, ONE, size, term)
+        if not outer.evidently("ge", add(sub(self.high, self.low), 1)) or not is_total(whole, outer.scope):
+            return None
+        missed = [add(k, 1) for k in range(int(before))] + [sub(size, k) for k in range(int(after))]
+        return sub(whole, add(*(instance(whole, place) for place in missed)))
 
     def _is_leg(self, letter: Node) -> bool:
         unit = upright(letter)
@@ -240,7 +261,7 @@ def product(algebra: Algebra, node: Node) -> Poly:
     is_formula = over.varies(to_node(body)) and not picked_at(to_node(body), over.index)
     if is_formula and (found := algebra.eliminated(whole)) is not None:
         return found
-    coefficient, bases = factored(over.inner, body)
+    coefficient, bases = upward(over.inner, factored(over.inner, body))
     algebra.scope.cite("laws of products")
     count = length(algebra, over.low, over.high)
     result = algebra.of(build.power(coefficient, count))
