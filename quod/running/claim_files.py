@@ -17,6 +17,7 @@ _SWALLOWED_COMMAND = re.compile(
     r"[\a\b\f\v]|\t(?:op|imes|ext|heta|ilde|au|an|frac|o\b)|\r(?:ight|ho|angle|[Vv]ert|ceil|floor)"
     r"|\n(?:abla|eq?\b(?!\s*[\^_])|u\b|ot)"
 )
+_ONE_DOCUMENT = re.compile(r"\s*(\[\s*\{|\{\s*\n)")
 _DOUBLE_BACKSLASHES = r"in JSON a backslash is written twice, as in \\frac"
 
 
@@ -30,18 +31,35 @@ class Claim:
 
 def read_claims(path: Path) -> Iterator[Claim | Failure]:
     """Each line's claim, or what is wrong with that line. A claim without an id takes its line number."""
-    for number, line in enumerate(read_source(path, MAX_BYTES).text.split("\n"), 1):
+    text = read_source(path, MAX_BYTES).text
+    if _ONE_DOCUMENT.match(text):
+        raise QuodError(f"{path}: write each claim as one JSON object on one line, with no array around them")
+    for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
         try:
             yield _claim(json.loads(line, parse_constant=str), Place(str(path), number, 1))
         except json.JSONDecodeError as error:
-            hint = f"; {_DOUBLE_BACKSLASHES}" if "escape" in error.msg else ""
-            yield Failure(str(path), f"{path}:{number}:{error.colno}: not JSON: {error.msg}{hint}")
+            yield Failure(str(path), f"{path}:{number}:{error.colno}: not JSON: {_cause(error)}")
         except RecursionError:
             yield Failure(str(path), f"{path}:{number}: the JSON is nested too deeply")
         except (QuodError, ValueError) as error:
             yield Failure(str(path), f"{path}:{number}: {error}")
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
+    if "escape" in error.msg:
+        return _DOUBLE_BACKSLASHES
+    if rest.startswith("```"):
+        return "remove the Markdown fence"
+    if rest.startswith(("#", "//", "%")):
+        return "it has no comments"
+    if rest.startswith(("'", "“")):
+        return 'its strings are in straight double quotes: "..."'
+    if re.fullmatch(r",\s*([\]}].*)?", before[-1:] + rest if before.endswith(",") else rest):
+        return "remove the trailing comma"
+    return error.msg
 
 
 def holds_claims(path: Path) -> bool:

@@ -44,19 +44,30 @@ def test_a_lone_given_is_a_list_of_one_and_the_line_stands_in_for_an_id(tmp_path
         (r'{"claim": "\sum x = x"}', "backslash is written twice"),
         (r'{"claim": "\frac{1}{2} = 0.5"}', "backslash is written twice"),
         (r'{"claim": "A^\top = A"}', "backslash is written twice"),
+        ('{"claim": "x = x",}', "trailing comma"),
+        ('{"claim": "x = x"},', "trailing comma"),
+        ("{'claim': 'x = x'}", "double quotes"),
+        ("# checked last week", "no comments"),
+        ("```json", "Markdown fence"),
         ('["x = x"]', "expected an object"),
         ('{"claim": 1}', "expected an object"),
         ('{"claim": "x = x", "given": [1]}', "list of strings"),
         ('{"claim": "x = x", "givens": ["x > 0"]}', 'the key is "given"'),
         ("[" * 100_000, "nested"),
     ],
-    ids=range(9),
+    ids=lambda text: text[:30],
 )
 def test_a_bad_line_is_named_and_costs_no_other(tmp_path, line, cause):
     first, failure, last = read(tmp_path, f"{ROW}\n{line}\n{ROW}\n")
     assert isinstance(failure, Failure)
     assert "claims.jsonl:2:" in failure.message and cause in failure.message
     assert first.text == last.text
+
+
+@pytest.mark.parametrize("content", [[json.loads(ROW)], json.loads(ROW)])
+def test_indented_json_gets_one_message(tmp_path, content):
+    with pytest.raises(QuodError, match="one JSON object on one line"):
+        read(tmp_path, json.dumps(content, indent=2))
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1253"])
