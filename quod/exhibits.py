@@ -51,6 +51,11 @@ class Table:
     def formatted_rows(self) -> list[list[str]]:
         return [[self._format(cell) for cell in row] for row in self.rows]
 
+    def as_text(self) -> str:
+        rows = [list(self.columns), *self.formatted_rows()]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
     def _format(self, cell: Cell) -> str:
         if cell is None:
             return ""

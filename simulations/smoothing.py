@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from quod.catalogue import Run, below, between, simulates
+from quod.catalogue import Run, above, below, between, simulates
 from quod.derivations import smoothing as results
 from quod.exhibits import Figure, Level, Panel, Series
 from quod.simulations.learners import noisy_sine
@@ -98,16 +98,19 @@ def training_error_overfits(run: Run) -> None:
     r"""Fit a Gaussian smoother to fresh samples of 100 points of $\sin x$, with noise of variance 0.1."""
     twice = run.formula("twice", sigma=np.sqrt(noisy_sine.NOISE_VARIANCE))
 
-    def draws(rng: np.random.Generator, size: int) -> Array:
-        training, test, neighbour = np.array([_errors(100, [0.001], rng) for _ in range(size)]).T
-        return np.column_stack([training, test, test - neighbour])
+    def errors(rng: np.random.Generator, size: int) -> Array:
+        return np.array([_errors(100, [0.001], rng) for _ in range(size)])
+
+    def like_one_neighbour(rng: np.random.Generator, size: int) -> Array:
+        _, test, neighbour = errors(rng, size).T
+        return np.asarray(np.abs(test - neighbour) < 0.005)
 
     targets = {
         "training error, h = 0.001": below(0.01 * twice),
         "test error, h = 0.001": between(0.98 * twice, 1.04 * twice),
-        "test error less that of 1-NN": between(-0.002, 0.002),
     }
-    run.means(targets, draws, start=1000, budget=30_000)
+    run.means(targets, lambda rng, size: errors(rng, size)[:, :2], start=1000, budget=30_000)
+    run.mean("share of test errors within 0.005 of 1-NN's", like_one_neighbour, above(0.95), start=500)
     rng, bandwidths = run.rng("figure"), np.geomspace(0.001, 1, 13).tolist()
     training, test = np.mean([_errors(100, bandwidths, rng)[:-1] for _ in range(200)], axis=0).reshape(2, -1)
     layers: list[Series | Level] = [

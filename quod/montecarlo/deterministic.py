@@ -1,10 +1,13 @@
 """Comparisons that need no sampling error: residuals, counts of broken cases and fitted growth."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from quod.errors import QuodError
 from quod.montecarlo.outcome import Agreement, Comparison, Method
+from quod.montecarlo.sequential import judge
 from quod.montecarlo.targets import Target
 
 
@@ -29,6 +32,16 @@ def compare_values(label: str, computed: ArrayLike, claimed: ArrayLike, toleranc
         verdict, note = Agreement.INCONCLUSIVE, "the computation gave no number"
     target, ends = Target(wanted[worst], wanted[worst]), (value - radius, value + radius)
     return Comparison(label, target, value, *ends, found.size, verdict, Method.RESIDUAL, 2 * radius, note)
+
+
+def compare_bound(label: str, computed: float, bound: Target) -> Comparison:
+    """A computed number against a bound. Where rounding could decide a strict one, there is no verdict."""
+    radius = 1e-9 * abs(computed) + 1e-12
+    ends = (computed - radius, computed + radius)
+    verdict, note = judge(bound, *ends, width=math.inf)
+    if math.isnan(computed):
+        verdict, note = Agreement.INCONCLUSIVE, "the computation gave no number"
+    return Comparison(label, bound, computed, *ends, 1, verdict, Method.RESIDUAL, 2 * radius, note)
 
 
 def count_violations(label: str, holds: ArrayLike) -> Comparison:

@@ -22,7 +22,8 @@ class Sample:
     One instance serves a whole simulation, whose `shape` may change from chunk to chunk.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, watching: bool = True) -> None:
+        self._watching = watching
         self.shape = (1, 1)
         self.work = 0  # random numbers computed so far
         self._summands: dict[Node, Moments] = defaultdict(Moments)
@@ -33,11 +34,14 @@ class Sample:
             self.work += np.size(value)
 
     def note_branch(self, node: Node, taken: Any) -> None:
+        if self._watching and np.shape(taken)[:2] == self.shape and np.ndim(taken) == 2 + len(node.shape):
+            self.count_branch(node, taken)
+
+    def count_branch(self, node: Node, taken: Any) -> None:
         """Count how often a random value went each of two ways."""
-        if np.shape(taken)[:2] == self.shape and np.ndim(taken) == 2 + len(node.shape):
-            hits = int(np.count_nonzero(taken))
-            self._branches[node][0] += hits
-            self._branches[node][1] += np.size(taken) - hits
+        hits = int(np.count_nonzero(taken))
+        self._branches[node][0] += hits
+        self._branches[node][1] += np.size(taken) - hits
 
     def doubt(self) -> str:
         """Why a normal interval for these moments should not be trusted, or nothing."""
@@ -60,12 +64,21 @@ class Sample:
             centred = first - mean(first)
             first = centred * np.matrix_transpose(last - mean(last) if len(quantities) > 1 else centred)
         if self.shape[1] == 1:  # each draw stands for itself, and is watched by whoever asked for it
+            if node.op == "probability":
+                self._watch(node, first, inside)
             return first
-        summands = np.abs(first).sum(axis=(2, 3))
+        if self._watching:
+            self._watch(node, first, inside)
+        return mean(first)
+
+    def _watch(self, node: Node, matrices: Any, inside: Any) -> None:
+        if node.op == "probability":
+            self.count_branch(node.args[0], matrices if inside is None else matrices[inside])
+            return
+        summands = np.abs(matrices).sum(axis=(2, 3))
         summands = summands.ravel() if inside is None else summands[inside[..., 0, 0]]
         if len(summands):
-            self._summands[node].add(summands.astype(bool) if node.op == "probability" else summands)
-        return mean(first)
+            self._summands[node].add(summands)
 
     def _spread(self, matrix: Any) -> Any:
         return np.broadcast_to(matrix, self.shape + matrix.shape[-2:])

@@ -24,6 +24,8 @@ from quod.tree.node import Node
 from quod.tree.plain import plain
 from quod.tree.walk import unfold
 
+SPECTRA = ("eigenvalues", "singular_values")
+
 
 def python_name(name: str) -> str:
     r"""The keyword for a symbol: `hat_w` for `\hat{w}`, `w_star` for `w^*`, `lambda_` for `\lambda`."""
@@ -89,7 +91,7 @@ def _bind(givens: Givens, values: Mapping[str, Any], wanted: Node) -> Values:
         if givens.symbols[name].parameters is None:
             _bind_sizes(givens.symbols[name].node, bound)
     for fact in givens.facts:
-        if fact.op in ("eigenvalues", "singular_values"):
+        if fact.op in SPECTRA:
             family, matrix = map(unfold, fact.args)
             if family.name in wanted.free and family.name not in bound and matrix.free <= bound.keys():
                 spectrum = _spectrum(fact.op, value_of(matrix, bound))

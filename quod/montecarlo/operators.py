@@ -14,9 +14,10 @@ from scipy import special
 
 from quod.errors import QuodError
 from quod.montecarlo.empirical import Sample
+from quod.montecarlo.relations import compare, has_property
 from quod.tables.functions import FUNCTIONS
 from quod.tree import build
-from quod.tree.node import BOUND_FROM, DERIVATIVES, MOMENTS, Node
+from quod.tree.node import BOUND_FROM, DERIVATIVES, MOMENTS, ORDERS, Node
 from quod.tree.plain import plain
 from quod.tree.walk import variable_of
 
@@ -208,7 +209,7 @@ def _norm(node: Node, values: Values) -> Any:
 
 def _equal(node: Node, values: Values) -> Any:
     left, right = (_matrix(arg, values) for arg in node.args)
-    return np.all(left == right, axis=(-2, -1))
+    return np.all(compare(node, left, right), axis=(-2, -1))
 
 
 def _slopes(node: Node, values: Values) -> Any:
@@ -308,7 +309,10 @@ _RULES: dict[str, Callable[[Node, Values], Any]] = {
     **dict.fromkeys(MOMENTS, _moment),
     "eq": _equal,
     "ne": lambda node, values: ~_equal(node, values),
-    **{order: _direct(getattr(operator, order)) for order in ("lt", "le", "gt", "ge")},
+    **dict.fromkeys(ORDERS, lambda node, values: compare(node, *_operands(node, values))),
+    "property": lambda node, values: has_property(node.name, _matrix(node.args[0], values)),
+    "succ": lambda node, values: has_property("positive definite", _matrix(build.sub(*node.args), values)),
+    "succeq": lambda node, at: has_property("positive semidefinite", _matrix(build.sub(*node.args), at)),
     "true": lambda _, __: np.True_,
     "integer": _direct(lambda number: number == np.round(number)),
     "not": _direct(np.logical_not),

@@ -14,6 +14,9 @@ class Agreement(StrEnum):
     DISAGREES = "disagrees"
     INCONCLUSIVE = "inconclusive"
 
+    def __repr__(self) -> str:
+        return repr(self.value)
+
 
 class Method(StrEnum):
     """What stands behind a comparison's interval."""
@@ -110,8 +113,5 @@ class SimulationOutcome:
         return self.verdict is Agreement.AGREES
 
     def __repr__(self) -> str:
-        table = self.table()
-        rows = [list(table.columns), *table.formatted_rows()]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        return "\n".join([self.verdict.value, *(lines if self.comparisons else []), *self.notes])
+        table = [self.table().as_text()] if self.comparisons else []
+        return "\n".join([self.verdict.value, *table, *self.notes])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypedDict
 
 import numpy as np
@@ -16,6 +16,9 @@ from quod.montecarlo.targets import Target
 
 Sampler = Callable[[np.random.Generator, int], ArrayLike]
 """`sampler(rng, size)` returns `size` independent draws: one number each, or one row of several."""
+
+Caveats = Callable[[], tuple[ArrayLike, str]]
+"""What a sampler knows of its draws so far: a bound on each column's bias, and any doubt of normality."""
 
 # Draws made in single precision carry its rounding, which no number of them averages away.
 _ROUNDING = 1e-6
@@ -74,21 +77,26 @@ def judge(target: Target, low: float, high: float, width: float) -> tuple[Agreem
 
 
 def compare_means(
-    targets: Mapping[str, Target], sampler: Sampler, rng: np.random.Generator, settings: Settings
+    targets: Mapping[str, Target],
+    sampler: Sampler,
+    rng: np.random.Generator,
+    settings: Settings,
+    caveats: Caveats = lambda: (0.0, ""),
 ) -> list[Comparison]:
     """Compare the mean of each column of the draws with its target."""
     columns = {label: Moments() for label in targets}
     looks = settings.looks()
-    drawn = 0
+    each_look, drawn = replace(settings, level=settings.level / len(looks)), 0
     for look in looks:
         with np.errstate(all="ignore"):
             for draws in _chunks(sampler, rng, look - drawn, len(targets), settings):
                 for moments, column in zip(columns.values(), draws.T, strict=True):
                     moments.add(column)
         drawn = look
+        biases, doubt = caveats()
         rows = [
-            _compare_mean(label, targets[label], moments, settings, settings.level / len(looks))
-            for label, moments in columns.items()
+            _compare_mean(label, targets[label], columns[label], each_look, float(bias), doubt)
+            for label, bias in zip(targets, np.broadcast_to(biases, len(targets)), strict=True)
         ]
         if _settled(rows) or not all(moments.finite for moments in columns.values()):
             break
@@ -139,11 +147,11 @@ def _undefined(label: str, target: Target, count: int) -> Comparison:
 
 
 def _compare_mean(
-    label: str, target: Target, moments: Moments, settings: Settings, level: float
+    label: str, target: Target, moments: Moments, settings: Settings, bias: float, doubt: str
 ) -> Comparison:
     if not moments.finite:
         return _undefined(label, target, moments.count)
-    method, doubt, slack = Method.FINITE_SAMPLE, "", _ROUNDING * abs(moments.mean)
+    method, level, slack = Method.FINITE_SAMPLE, settings.level, _ROUNDING * abs(moments.mean)
     if moments.binary:
         slack = 0.0
         low, high = intervals.proportion_interval(round(moments.mean * moments.count), moments.count, level)
@@ -151,9 +159,10 @@ def _compare_mean(
         _require_within(label, moments, settings.bounds)
         low, high = intervals.bounded_interval(moments, settings.bounds, level)
     else:
-        method, doubt = Method.APPROXIMATE, intervals.doubt(moments)
+        method, doubt = Method.APPROXIMATE, intervals.doubt(moments) or doubt
         low, high = intervals.approximate_interval(moments, level)
-    width = settings.width(target)
+        low, high = low - bias, high + bias
+    width, doubt = settings.width(target), doubt if method is Method.APPROXIMATE else ""
     verdict, note = (
         (Agreement.INCONCLUSIVE, doubt) if doubt else judge(target, low - slack, high + slack, width)
     )

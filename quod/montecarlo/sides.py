@@ -1,0 +1,108 @@
+"""One side of a claim, as a statistic of fresh draws."""
+
+from typing import Any
+
+import numpy as np
+
+from quod.errors import QuodError
+from quod.montecarlo.empirical import Sample
+from quod.montecarlo.numeric import evaluate
+from quod.montecarlo.population import Draws, Population
+from quod.tree import build
+from quod.tree.node import MOMENTS, Node
+from quod.tree.plain import plain
+from quod.tree.walk import subtrees
+
+_LINEAR = frozenset({"add", "neg", "sum", "trace", "transpose", "entry", "row", "column", "diagonal"})
+_PROBE = 16
+
+
+def has_moment(node: Node) -> bool:
+    return any(part.op in MOMENTS for part in subtrees(node))
+
+
+def _is_linear(node: Node) -> bool:
+    """Whether the node is linear in plain means, so that a single draw estimates it without bias."""
+    random = [arg for arg in node.args if has_moment(arg)]
+    if node.op in MOMENTS:
+        return node.op in ("expectation", "probability") and len(node.args) == 1 and not random
+    linear = node.op in _LINEAR or (node.op == "mul" and len(random) == 1)
+    linear = linear or (node.op == "divide" and not has_moment(node.args[1]))
+    return not random or (linear and all(map(_is_linear, random)))
+
+
+class Side:
+    def __init__(self, node: Node, population: Population) -> None:
+        if node.op == "expectation" and node.args[0].op == "indicator":
+            node = build.probability(node.args[0].args[0], *node.args[1:])
+        self.node, self._population = node, population
+        self.is_linear = _is_linear(node)
+        self.is_probability = node.op == "probability" and all(
+            arg.is_proposition and not has_moment(arg) for arg in node.args
+        )
+        self.is_bare_mean = node == build.expectation(build.symbol(node.args[0].name)) if node.args else False
+        self.sample = Sample()
+        self.shape: tuple[int, ...] = ()  # known after `probe`
+        self._usual: dict[str, Any] = {}
+
+    def fixed(self) -> Any:
+        """The value of a closed form."""
+        value = np.asarray(evaluate(self.node, self._population.givens, self._population.values), float)
+        if not np.isfinite(value).all():
+            raise QuodError(f"{plain(self.node)} is infinite or undefined at this setting")
+        return value
+
+    def probe(self, rng: np.random.Generator) -> float:
+        """How many numbers one draw takes to compute."""
+        draws, sample = self._draws(rng, _PROBE), Sample()
+        self.shape = self._statistic(draws, (2, _PROBE // 2), sample).shape[1:]
+        return (sample.work + 8 * sum(map(np.size, draws.values()))) / _PROBE
+
+    def estimates(self, rng: np.random.Generator, count: int, batch: int) -> list[Any]:
+        """One from each batch; and unless a batch is a single draw, one from each of its two halves."""
+        draws = self._draws(rng, count * batch)
+        whole = self._statistic(draws, (count, batch), self.sample)
+        if batch == 1:
+            return [whole]
+        halves = self._statistic(draws, (2 * count, batch // 2), Sample(watching=False))
+        return [whole, halves[::2], halves[1::2]]
+
+    def hit_rate(self, rng: np.random.Generator, size: int) -> float:
+        """How often a probability's condition holds."""
+        for _ in range(64):
+            if hits := len(self._admitted(rng, size)):
+                return hits / size
+        raise QuodError(f"{plain(self.node.args[1])} never held in {64 * size:,} draws")
+
+    def outcomes(self, rng: np.random.Generator, size: int, hit_rate: float, chunk: int) -> Any:
+        """Draws of what a median, a mean or a probability is taken of, given the condition."""
+        found = [self._admitted(rng, size)]
+        while (missing := size - sum(map(len, found))) > 0:
+            found.append(self._admitted(rng, min(chunk, int(1.1 * missing / hit_rate) + _PROBE)))
+        return np.concatenate(found)[:size]
+
+    def _admitted(self, rng: np.random.Generator, size: int) -> Any:
+        values = self._population.values | self._draws(rng, size)
+        if self.is_bare_mean and self.node.args[0].name in values:
+            return np.broadcast_to(values[self.node.args[0].name], size)
+        quantity, *condition = (
+            np.broadcast_to(evaluate(arg, self._population.givens, values), size) for arg in self.node.args
+        )
+        return quantity[condition[0]] if condition else quantity
+
+    def _draws(self, rng: np.random.Generator, size: int) -> Draws:
+        draws = self._population.draw(self.node.free, rng, size)
+        for name, values in draws.items():
+            symbol = self._population.givens.symbols[name]
+            if symbol.integer and name in self.node.free:
+                self.sample.count_branch(
+                    symbol.node, values == self._usual.setdefault(name, np.median(values).round())
+                )
+        return draws
+
+    def _statistic(self, draws: Draws, shape: tuple[int, int], sample: Sample) -> Any:
+        sample.shape = shape
+        batched = {name: values.reshape(shape + values.shape[1:]) for name, values in draws.items()}
+        value = evaluate(self.node, self._population.givens, self._population.values | batched, sample)
+        axes = len(self.node.shape) - build.is_vector(self.node)
+        return np.broadcast_to(value, (shape[0], 1, *value.shape[value.ndim - axes :]))[:, 0]
