@@ -30,8 +30,7 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_makereport(call: pytest.CallInfo[None]) -> None:
     """Add the whole explanation to a failing `assert quod.check(...)`, of which pytest prints a fragment."""
-    checked = sys.modules.get("quod.api.checked")
-    if not (checked and call.excinfo and call.excinfo.errisinstance(AssertionError)):
+    if not ("quod.api" in sys.modules and call.excinfo and call.excinfo.errisinstance(AssertionError)):
         return
     entry = call.excinfo.traceback[-1]
     mentioned = re.findall(r"\w+", str(entry.statement)) if entry.frame.code.fullsource else []
@@ -39,5 +38,13 @@ def pytest_runtest_makereport(call: pytest.CallInfo[None]) -> None:
     parts = (
         value for name, value in entry.locals.items() if name.startswith("@py_assert") or name in mentioned
     )
-    for explanation in dict.fromkeys(part.explain() for part in parts if isinstance(part, checked.Checked)):
-        call.excinfo.value.add_note(f"\n{explanation}")
+    ours = (part for part in parts if type(part).__module__.startswith("quod.") and not isinstance(part, type))
+    for explanation in dict.fromkeys(map(_explanation, ours)):
+        if explanation:
+            call.excinfo.value.add_note(f"\n{explanation}")
+
+
+def _explanation(value: object) -> str:
+    if hasattr(value, "explain"):
+        return str(value.explain())
+    return repr(value) if hasattr(value, "verdict") else ""

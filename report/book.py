@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from quod.exhibits import Exhibit
@@ -10,6 +11,7 @@ from quod.report.drawing import Drawing, named_drawings
 from quod.running.outcomes import ClaimOutcome, Outcome, ResultOutcome, Skipped, Tally
 from quod.simulations.experiments import EXPERIMENTS
 from quod.simulations.experiments.outcome import Outcome as ExperimentOutcome
+from quod.verdicts import Verdict
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,16 @@ class TopicChapter:
 class FileChapter:
     heading: Heading
     claims: list[ClaimOutcome]
+    MOST_LISTED = 20  # failures that the summary links to
+
+    @cached_property
+    def failures(self) -> list[ClaimOutcome]:
+        return [claim for claim in self.claims if claim.verdict in (Verdict.REFUTED, Verdict.SUSPECT)]
+
+    def label_of(self, claim: ClaimOutcome) -> str:
+        """Empty unless the summary links to it."""
+        listed = enumerate(self.failures[: self.MOST_LISTED])
+        return next((f"{self.heading.label}-fault-{n}" for n, failure in listed if failure is claim), "")
 
     @property
     def tally(self) -> Tally:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from quod.running.outcomes import ClaimOutcome
 from quod.verdicts import Counterexample, Decision, Fix, Formula, Verdict
 
+_SHORT_SIDES = 50  # characters; longer values are easier to compare one above the other
+
 
 @dataclass(frozen=True)
 class Source:
@@ -67,8 +69,10 @@ def _counterexample_notes(found: Counterexample) -> Iterator[Note]:
     if found.point:
         yield Note("counterexample", listed(found.point))
     if found.left and found.right:
-        yield Note("left side", (found.left,))
-        yield Note("right side", (found.right,))
+        if len(found.left.text) + len(found.right.text) <= _SHORT_SIDES:
+            yield Note("sides", ("left ", found.left, ", right ", found.right))
+        else:
+            yield from (Note("left side", (found.left,)), Note("right side", (found.right,)))
     if found.note:
         yield Note("fault", (found.note,))
 
