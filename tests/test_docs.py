@@ -1,7 +1,7 @@
 """The examples in the README and docs/ run, in a folder that holds a copy of examples/.
 
-A page's `python` and `pycon` blocks share one namespace. In a `console` block, each `$ quod` or `$ pytest` line
-is run and its output compared, with `...` for anything.
+A page's `python` and `pycon` blocks share one namespace. In a `console` block, each `$ quod` or
+`$ pytest` line is run and its output compared, with `...` for anything.
 """
 
 import doctest

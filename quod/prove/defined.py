@@ -1,12 +1,10 @@
 """Whether a claim has a meaning, and under which provisos."""
 
-from importlib import import_module
-
 from quod.prove import order
 from quod.prove.algebra.derivatives import is_abstract, worked_out
 from quod.prove.domains import Need, needs
 from quod.prove.scope import Scope, is_infinite
-from quod.tree.node import DERIVATIVES, MOMENTS, OPTIMA, RELATIONS, Node
+from quod.tree.node import DERIVATIVES, OPTIMA, RELATIONS, Node
 from quod.tree.walk import negation, subtrees
 
 
@@ -76,10 +74,7 @@ def _exists(node: Node, scope: Scope) -> bool:
         return True
     if node.op in DERIVATIVES or node.op == "at":
         return is_abstract(node) or worked_out(node, scope) is not None
-    if node.op in OPTIMA:
-        return order.attained(node, scope)
-    package = import_module("quod.prove.probability" if node.op in MOMENTS else "quod.prove.calculus")
-    return bool(package.exists(node, scope))
+    return scope.attempt.procedures.exists(node, scope)
 
 
 def _is_asserted(node: Node, claim: Node, scope: Scope) -> bool:

@@ -9,7 +9,7 @@ from quod.tables.functions import FUNCTIONS
 from quod.tree import build
 from quod.tree.build import ONE, logic, relation
 from quod.tree.node import DERIVATIVES, MOMENTS, OPTIMA, RANGES, Node
-from quod.tree.walk import conjuncts, instance, negation, subtrees, unused_symbol
+from quod.tree.walk import conjuncts, has_moments, instance, negation, unused_symbol
 
 # A `thin` need fails only where something vanishes; a `region` is the domain of a root or a logarithm; a
 # `strict` need is never made a proviso. For `exists`, the condition is the limit, moment or optimum itself.
@@ -33,12 +33,14 @@ def is_total(node: Node, scope: Scope) -> bool:
 
 def _is_evident(need: Need) -> bool:
     if need.kind == "exists":
-        return any(need.condition in subtrees(fact) for fact in need.scope.facts if fact.op == "eq")
+        return need.condition.op in MOMENTS and need.scope.attempt.procedures.exists(
+            need.condition, need.scope
+        )
     return need.scope.evident(need.condition)
 
 
 def vanishing_log(scope: Scope, product: Node) -> tuple[Node, Node] | None:
-    """For a product such as p log p, where 0 log 0 = 0 is needed: the logarithm's factor, and when it counts."""
+    """For a product such as p log p, with 0 log 0 = 0: the factor with the log, and when it counts."""
     if product.shape or any(factor.shape for factor in product.args):
         return None
     for position, factor in enumerate(product.args):
@@ -150,7 +152,8 @@ class _Walk:
             return
         natural = evident(relation("ge", exponent, 0))
         if evident(Node("integer", (exponent,))):
-            yield from [] if natural else [("thin", relation("ne", base, 0))]
+            if not natural:
+                yield "thin", relation("ne", base, 0)
         else:
             yield self._by_extent(relation("ge" if natural else "gt", base, 0))
 
@@ -180,8 +183,7 @@ class _Walk:
     def _under(self, guard: Node, node: Node) -> Iterator[Need]:
         if self.scope.evident(negation(guard)):
             return
-        # What is assumed of a random quantity in one branch says nothing about its moments.
-        if self.scope.is_random(guard) and any(part.op in MOMENTS for part in subtrees(node)):
+        if self.scope.is_random(guard) and has_moments(node):
             yield from self.of(node)
             return
         for need in needs(node, self.scope.assuming(guard)):
@@ -206,11 +208,11 @@ class _Walk:
             yield from self.of(instance(node.with_args(*node.args[:2], body), node.args[1]))
             yield Need("exists", node, self.scope)
             return
-        ends = node.args[1:3] if node.op in RANGES else node.args[1:2] if node.op == "limit" else ()
+        ends = node.ends if node.op in RANGES else node.args[1:2] if node.op == "limit" else ()
         for end in ends:
             yield from self.of(end)
         if node.op in OPTIMA or node.op in ("integral", "limit"):
-            # Where the body is defined as its variable moves is part of the question whether the whole exists.
+            # Whether the body is defined as its variable moves is part of whether the whole exists.
             inner, fresh = self.scope.fresh(variable)
             for need in needs(instance(node, fresh), inner):
                 closed = need.close(need.condition)
@@ -251,5 +253,5 @@ def _for_all(binder: Node, index: Node, condition: Node) -> Node:
     if index.name not in condition.free:
         return condition
     letter = unused_symbol(binder.args[0], condition.free)
-    general = build.over("forall", index, *binder.args[1:3], condition)
-    return build.over("forall", letter, *binder.args[1:3], instance(general, letter))
+    general = build.over("forall", index, *binder.ends, condition)
+    return build.over("forall", letter, *binder.ends, instance(general, letter))

@@ -5,8 +5,8 @@ from importlib import import_module
 
 from quod.prove.algebra.normal import simplify
 from quod.prove.order.signs import evident
-from quod.prove.scope import Decider, Eliminator, Procedures
-from quod.tree.node import MOMENTS, OPTIMA, ORDERS
+from quod.prove.scope import Decider, Eliminator, Procedures, Scope
+from quod.tree.node import MOMENTS, OPTIMA, ORDERS, Node
 
 # Operators, and the function that serves them as `module:name` under `quod.prove`; tried from the top.
 _DECIDERS = (
@@ -41,4 +41,15 @@ def _eliminators(op: str) -> list[Eliminator]:
     return [_Lazy(path) for operators, path in _ELIMINATORS if op in operators]  # type: ignore[misc]
 
 
-PROCEDURES = Procedures(_deciders, _eliminators, evident, simplify)
+def _exists(node: Node, scope: Scope) -> bool:
+    path = (
+        "probability:exists"
+        if node.op in MOMENTS
+        else "order:attained"
+        if node.op in OPTIMA
+        else "calculus:exists"
+    )
+    return bool(_Lazy(path)(node, scope))
+
+
+PROCEDURES = Procedures(_deciders, _eliminators, evident, _exists, simplify)

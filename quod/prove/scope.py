@@ -29,6 +29,7 @@ class Procedures:
     deciders: Callable[[str], Sequence[Decider]]  # by the goal's operator, tried in turn
     eliminators: Callable[[str], Sequence[Eliminator]]  # by the node's operator, tried in turn
     evident: Decider
+    exists: Decider  # whether a moment, limit, series, integral or optimum has a value
     simplify: Callable[[Node, "Scope"], Node]
 
 
@@ -129,8 +130,8 @@ class Scope:
         return self.remember(("index", low, high, integer), make, (self, low))
 
     def inside(self, binder: Node) -> tuple["Scope", Node, Node]:
-        """For a sum, product, extreme, `forall` or `tabulate`: the scope of its body, a fresh index, the body."""
-        scope, index = self.index(*binder.args[1:3])
+        """For a range of integers: the scope of its body, a fresh index, and the body."""
+        scope, index = self.index(*binder.ends)
         return scope, index, instance(binder, index)
 
     def holds(self, goal: Node) -> bool:
@@ -163,7 +164,7 @@ class Scope:
         return bool(self.givens.random_names(node))
 
     def facts_for(self, *nodes: Node) -> list[Node]:
-        """The facts, with each `forall` replaced by its instances at the indices in `nodes` that are in range."""
+        """The facts, with each `forall` replaced by its instances at the indices in `nodes`."""
         picks = (
             part
             for node in nodes
@@ -182,7 +183,7 @@ class Scope:
         if fact.op != "forall":
             yield fact
             return
-        low, high = fact.args[1:3]
+        low, high = fact.ends
         inside = [
             i
             for i in indices

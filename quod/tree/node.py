@@ -139,6 +139,11 @@ class Node:
         return self._free
 
     @property
+    def ends(self) -> tuple["Node", "Node"]:
+        """Of a range."""
+        return self.args[1], self.args[2]
+
+    @property
     def is_proposition(self) -> bool:
         return self.op in PROPOSITIONS or (self.op == "named" and self.args[0].is_proposition)
 

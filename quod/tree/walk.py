@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import count
 
 from quod.tree import build
-from quod.tree.node import BOUND_FROM, DERIVATIVES, Node
+from quod.tree.node import BOUND_FROM, DERIVATIVES, MOMENTS, Node
 
 _OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
@@ -20,6 +20,11 @@ def subtrees(node: Node) -> Iterator[Node]:
             seen.add(current)
             yield current
             pending.extend(reversed(current.args))
+
+
+def has_moments(node: Node) -> bool:
+    """What is assumed of a random quantity in one case says nothing about these."""
+    return any(part.op in MOMENTS for part in subtrees(node))
 
 
 def transform(node: Node, change: Callable[[Node], Node]) -> Node:

@@ -1,4 +1,4 @@
-"""One normal form for numbers, matrices, sums and derivatives, and the views of it that other procedures use."""
+"""One normal form for numbers, matrices, sums and derivatives, and its views for other procedures."""
 
 from fractions import Fraction
 
@@ -36,7 +36,7 @@ def factors(node: Node, scope: Scope) -> tuple[Fraction, list[tuple[Node, Fracti
 
 
 def summand(node: Node, size: Node, scope: Scope) -> tuple[Scope, Node, Node] | None:
-    """A number as one sum from 1 to `size`: the inner scope, the index and the term. Constants are spread evenly."""
+    """A number as one sum from 1 to `size`: the inner scope, the index and the term."""
     algebra = algebra_of(scope)
     try:
         return single_sum(algebra, algebra.of(node), size)
@@ -50,4 +50,4 @@ def spectral(node: Node, scope: Scope) -> tuple[Scope, Node] | None:
         inner = decomposed(node, scope, undeclared=True)
     except Undefined:
         return None
-    return inner and (inner, inner.simplify(node))
+    return (inner, inner.simplify(node)) if inner else None

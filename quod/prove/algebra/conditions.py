@@ -16,8 +16,8 @@ from quod.prove.algebra.polynomial import (
 )
 from quod.prove.domains import is_total
 from quod.tree import build
-from quod.tree.node import MOMENTS, ORDERS, Node
-from quod.tree.walk import negation, subtrees
+from quod.tree.node import ORDERS, Node
+from quod.tree.walk import has_moments, negation
 
 
 def simplified_proposition(algebra: Algebra, proposition: Node) -> Node:
@@ -49,7 +49,7 @@ def indicator(algebra: Algebra, node: Node) -> Poly:
     if (value := constant_value(gap)) is not None:
         return constant(int(value == 0 if event.op == "eq" else value > 0))
     leading = terms(gap)[0][1]
-    gap = scaled(gap, 1 / Fraction(leading if event.op == "eq" else abs(leading)))
+    gap = scaled(gap, 1 / (Fraction(leading) if event.op == "eq" else abs(Fraction(leading))))
     left, right = {m: c for m, c in gap.items() if c > 0}, {m: -c for m, c in gap.items() if c < 0}
     canonical = build.relation("eq" if event.op == "eq" else "gt", to_node(left), to_node(right))
     if canonical != event:
@@ -58,7 +58,7 @@ def indicator(algebra: Algebra, node: Node) -> Poly:
 
 
 def cases(algebra: Algebra, node: Node) -> Poly:
-    """Cases on equal indices become Kronecker deltas; others stay whole, less the branches that cannot apply."""
+    """Cases on indices become indicators; others stay whole, less the branches that cannot apply."""
     scope = algebra.scope
     branches: list[tuple[Node, Node]] = []
     for condition, value in zip(node.args[::2], node.args[1::2], strict=True):
@@ -68,8 +68,7 @@ def cases(algebra: Algebra, node: Node) -> Poly:
         branches.append((build.TRUE if certain else condition, value))
         if certain:
             break
-        # What holds of a random quantity in one branch says nothing about its moments.
-        if not (scope.is_random(condition) and any(part.op in MOMENTS for part in subtrees(node))):
+        if not (scope.is_random(condition) and has_moments(node)):
             scope = scope.assuming(negation(condition))
     if not branches:
         return algebra.atom(node) if not node.shape else of_word((node,))

@@ -69,7 +69,7 @@ class Algebra:
     def of_scope(scope: Scope, lexicon: Lexicon) -> "Algebra":
         algebra = scope.normaliser
         if not isinstance(algebra, Algebra):
-            parent = scope.parent and Algebra.of_scope(scope.parent, lexicon)
+            parent = Algebra.of_scope(scope.parent, lexicon) if scope.parent else None
             scope.normaliser = algebra = Algebra(scope, lexicon, parent)
         if algebra.lessons:
             lexicon.learn(algebra)
@@ -159,7 +159,7 @@ class Algebra:
             for (factors, word), coefficient in first.items():
                 for (more, ending), weight in second.items():
                     joined = merged(factors, more)
-                    term = (
+                    term: Poly = (
                         self.settled(joined, word + ending)
                         if factors and more
                         else {(joined, word + ending): 1}

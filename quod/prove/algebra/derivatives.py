@@ -10,7 +10,7 @@ from quod.tables.functions import FUNCTIONS
 from quod.tree import build
 from quod.tree.build import ONE, add, apply, mul, neg, power, relation, sub, transpose
 from quod.tree.node import DERIVATIVES, MOMENTS, OPTIMA, ORDERS, Node
-from quod.tree.walk import instance, negation, renamed, substitute, subtrees
+from quod.tree.walk import has_moments, instance, negation, renamed, substitute, subtrees
 
 _LINEAR = frozenset({"add", "neg", "transpose", "trace", "block"})
 _SOLVED_FIRST = MOMENTS | OPTIMA | {"integral", "limit", "sum", "product"}
@@ -106,7 +106,7 @@ class _Differential:
     def moves(self, node: Node) -> bool:
         if self.variable.name in node.free or self.spectra & node.free:
             return True
-        return self.moves_laws and any(part.op in MOMENTS for part in subtrees(node))
+        return self.moves_laws and has_moments(node)
 
     def need(self, condition: Node) -> None:
         if not self.scope.holds(condition):
@@ -158,7 +158,7 @@ class _Differential:
             case "cases":
                 return self._cases(node)
             case "sum" | "tabulate" | "product" if not any(
-                self.moves(e) or is_infinite(e) for e in args[1:3]
+                self.moves(e) or is_infinite(e) for e in node.ends
             ):
                 return self._range(node)
             case "call":
@@ -219,7 +219,7 @@ class _Differential:
         scope, branches = self.scope, []
         for condition, value in zip(node.args[::2], node.args[1::2], strict=True):
             self.within(scope)._need_steady(condition)
-            if scope.is_random(condition) and any(part.op in MOMENTS for part in subtrees(node)):
+            if scope.is_random(condition) and has_moments(node):
                 raise _NotShown
             if not scope.evident(negation(condition)):
                 branches.append((condition, self.within(scope.assuming(condition)).of(value)))
@@ -234,9 +234,9 @@ class _Differential:
         inner, index, body = self.scope.inside(node)
         slope = self.within(inner).of(body)
         if node.op != "product":
-            return node.with_args(index, *node.args[1:3], slope)
+            return node.with_args(index, *node.ends, slope)
         self.within(inner).need(relation("ne", body, 0))
-        return mul(node, build.over("sum", index, *node.args[1:3], build.divide(slope, body)))
+        return mul(node, build.over("sum", index, *node.ends, build.divide(slope, body)))
 
     def _call(self, node: Node) -> Node:
         parts = []
@@ -270,19 +270,20 @@ class _Differential:
         facts = (f for f in self.scope.facts if self.variable.name not in f.free or self._is_open(f))
         nearby = self.scope.keeping(tuple(facts))
         solved = nearby.simplify(node)
-        if not any(part.op in _SOLVED_FIRST - {"sum"} and self.moves(part) for part in subtrees(solved)):
-            if not any(
-                part.op == "sum" and any(self.moves(e) or is_infinite(e) for e in part.args[1:3])
-                for part in subtrees(solved)
-            ):
-                return self.of(solved)
+        if not any(map(self._is_unsolved, subtrees(solved))):
+            return self.of(solved)
         if node.op == "integral" and not self.moves(instance(node, build.ZERO)):
             return self._by_ends(node)
         raise _NotShown
 
+    def _is_unsolved(self, node: Node) -> bool:
+        if node.op in ("sum", "product"):
+            return self.moves(node) and any(self.moves(end) or is_infinite(end) for end in node.ends)
+        return node.op in _SOLVED_FIRST and self.moves(node)
+
     def _is_open(self, fact: Node) -> bool:
         if fact.op == "forall":
-            return self._is_open(fact.args[3]) and not any(map(self.moves, fact.args[1:3]))
+            return self._is_open(fact.args[3]) and not any(map(self.moves, fact.ends))
         if fact.op == "property":
             return fact.args[0].op == "symbol" and fact.name in (
                 "invertible",

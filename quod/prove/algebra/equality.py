@@ -15,8 +15,8 @@ from quod.prove.algebra.words import as_sum, inverted, multiply, written_size
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import ONE, relation
-from quod.tree.node import MOMENTS, Node, Shape
-from quod.tree.walk import substitute, subtrees, transform
+from quod.tree.node import Node, Shape
+from quod.tree.walk import has_moments, substitute, subtrees, transform
 
 _DEPTH = 5
 _MOST_WRITTEN_ENTRIES = 20
@@ -162,7 +162,7 @@ def _by_cases(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool | 
             and not event.args[0].shape
             and algebra.is_integer(algebra.of(build.sub(*event.args)))
         ):
-            if scope.is_random(event) and any(part.op in MOMENTS for part in subtrees(node)):
+            if scope.is_random(event) and has_moments(node):
                 continue
             options = (
                 relation(op, *event.args) for op in (("eq", "lt", "gt") if event.op == "gt" else ("eq", "ne"))

@@ -57,7 +57,7 @@ def base_poly(algebra: Algebra, atom: Node) -> Poly:
 
 
 def factored(algebra: Algebra, poly: Poly) -> Factored:
-    """A number as a product of powers of atoms and of irreducible sums, whose first coefficient is positive."""
+    """A number as a product of powers of atoms and of irreducible sums."""
     if not poly:
         return 0, []
     numerator, denominator = (poly, ()) if len(poly) == 1 else cleared(algebra, poly)

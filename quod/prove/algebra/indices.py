@@ -40,13 +40,13 @@ def opened(algebra: Algebra, atom: Node, size: Node | None = None) -> Node | Non
     """An atom as a sum: a product is cut where its letters meet, at the given size if there is one."""
     if atom.op == "sum":
         fits = size is None or (atom.args[1] == ONE and algebra.same(atom.args[2], size))
-        return atom if fits and not any(map(is_infinite, atom.args[1:3])) else None
+        return atom if fits and not any(map(is_infinite, atom.ends)) else None
     word = algebra.lexicon.words.get(atom, ())
     index = algebra.scope.fresh()[1]
     for position, letter in enumerate(word):
         if (total := as_sum(letter)) and size in (None, total.args[2]):
             body = mul(*word[:position], instance(total, index), *word[position + 1 :])
-            return build.over("sum", index, *total.args[1:3], build.trace(body))
+            return build.over("sum", index, *total.ends, build.trace(body))
     for position in _middle_first(len(word)):
         joint = word[position].shape[0]
         if (
@@ -81,7 +81,7 @@ def flattened(algebra: Algebra, poly: Poly, depth: int = 0) -> Iterator[Term]:
 
 
 def _flattened_sum(algebra: Algebra, total: Node, depth: int) -> Iterator[Term]:
-    inner, index = algebra.index(*total.args[1:3])
+    inner, index = algebra.index(*total.ends)
     own = algebra.scope.fresh()[1]
     for term in flattened(inner, inner.of(instance(total, index)), depth + 1):
         rename = {index.name: own}

@@ -8,7 +8,7 @@ from quod.prove.algebra.spellings import meaning, squared_norm
 from quod.prove.domains import vanishing_log
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
-from quod.tree.node import BOUND_FROM, DERIVATIVES, Node
+from quod.tree.node import BOUND_FROM, DERIVATIVES, MOMENTS, Node
 from quod.tree.walk import instance
 
 
@@ -98,7 +98,7 @@ def _derivative(algebra: Algebra, node: Node) -> Poly:
 
 
 def _extreme(algebra: Algebra, node: Node) -> Poly:
-    finite = not any(map(is_infinite, node.args[1:3])) and node.args[3].op != "only"
+    finite = not any(map(is_infinite, node.ends)) and node.args[3].op != "only"
     if finite and (parts := sums.written_out(algebra, node)) and len(parts) < 5:
         extreme = parts[0]
         for part in parts[1:]:
@@ -112,14 +112,14 @@ def _other(algebra: Algebra, node: Node) -> Poly:
         return algebra.of(defined)
     if (found := algebra.eliminated(node)) is not None:
         return found
-    return _leaf(algebra, _canonical(algebra, node))
+    return _leaf(algebra, node if node.op in MOMENTS else _canonical(algebra, node))
 
 
 def _canonical(algebra: Algebra, node: Node) -> Node:
     """With its parts simplified where they are known to be defined, and its bound variable renamed."""
     split = BOUND_FROM.get(node.op)
     if split is None:
-        return node.with_args(*(_part(algebra, arg) for arg in node.args))
+        return node.with_args(*map(algebra.simplified, node.args))
     variable, inside = node.args[0], node.args[split:]
     outside = [arg if is_infinite(arg) else algebra.simplified(arg) for arg in node.args[1:split]]
     if node.op in ("sum", "product", "max_over", "min_over") and inside[0].op != "only":
@@ -127,14 +127,6 @@ def _canonical(algebra: Algebra, node: Node) -> Node:
         inside = (inner.simplified(instance(node, variable)),)
     variable, *body = bound(variable, *inside)
     return node.with_args(variable, *outside, *body)
-
-
-def _part(algebra: Algebra, node: Node) -> Node:
-    if node.op == "tuple":
-        return node.with_args(*(_part(algebra, arg) for arg in node.args))
-    return (
-        conditions.simplified_proposition(algebra, node) if node.is_proposition else algebra.simplified(node)
-    )
 
 
 _HANDLERS: dict[str, Handler] = {

@@ -90,7 +90,7 @@ def _plain_power(algebra: Algebra, base: Poly, exponent: Rational) -> Poly:
 
 def absolute(algebra: Algebra, poly: Poly) -> Poly:
     if (value := constant_value(poly)) is not None:
-        return constant(abs(value))
+        return constant(max(value, -value))
     powers = _magnitudes(algebra, poly, nonnegative=False)
     return {} if powers is None else _product(algebra, powers, 1)
 
@@ -181,10 +181,9 @@ def _symbolic_power(algebra: Algebra, base_node: Node, exponent: Poly) -> Poly:
     elif base and whole and (natural or algebra.evidently("ne", base_node)):
         coefficient, powers = factored(algebra, base)
         powers = (
-            (coefficient
-            and [*powers, *_primes(coefficient), *([(constant(-1), 1)] if coefficient < 0 else [])])
-            or None
-        )
+            coefficient
+            and [*powers, *_primes(coefficient), *([(constant(-1), 1)] if coefficient < 0 else [])]
+        ) or None
     if powers is None:
         return algebra.atom(build.power(to_node(base), to_node(exponent)))
     algebra.scope.cite("laws of powers")

@@ -16,7 +16,7 @@ _SYMMETRIC = ("symmetric", "positive definite", "positive semidefinite", "diagon
 
 
 def learn(algebra: Algebra) -> None:
-    """General facts wait while others are being learnt: an instance may open a scope with yet another index."""
+    """General facts wait while others are learnt, since an instance may bring in yet another index."""
     scope, lexicon = algebra.scope, algebra.lexicon
     outermost = not lexicon.learning
     lexicon.learning += 1

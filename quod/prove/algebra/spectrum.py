@@ -15,13 +15,12 @@ _SPECTRAL, _SINGULAR = "the spectral theorem", "the singular value decomposition
 
 
 def decomposed(node: Node, scope: Scope, undeclared: bool) -> Scope | None:
-    """A scope in which the node's matrices are decomposed, with their declared values or else with new ones."""
+    """A scope that decomposes the node's matrices, with their declared values or else with new ones."""
     inner = scope
     for fact in scope.facts:
-        if fact.op in ("eigenvalues", "singular_values") and _has_arrays_of(node, fact.args[1]):
-            if not scope.is_random(fact.args[1]):
-                split = _by_eigenvalues if fact.op == "eigenvalues" else _by_singular_values
-                inner = split(inner, *fact.args) or inner
+        split = {"eigenvalues": _by_eigenvalues, "singular_values": _by_singular_values}.get(fact.op)
+        if split and _has_arrays_of(node, fact.args[1]) and not scope.is_random(fact.args[1]):
+            inner = split(inner, *fact.args) or inner
     if inner is scope and undeclared and (matrix := _symmetric_part(node, scope)):
         inner, values = scope.fresh(build.ones(matrix.shape[0]))
         return _by_eigenvalues(inner, values, matrix)

@@ -27,7 +27,7 @@ from quod.prove.scope import is_infinite
 from quod.tree import build
 from quod.tree.build import ONE, add, mul, sub
 from quod.tree.node import Node
-from quod.tree.walk import instance, substitute, subtrees
+from quod.tree.walk import has_moments, instance, substitute, subtrees
 
 _LONGEST_WRITTEN_SUM = 3000
 _PICKS = frozenset({"entry", "row", "column", "member"})
@@ -63,16 +63,17 @@ def tabulate(algebra: Algebra, node: Node) -> Poly:
 
 
 def total(algebra: Algebra, node: Node) -> Poly:
-    if any(map(is_infinite, node.args[1:3])):
+    if any(map(is_infinite, node.ends)):
         return algebra.lexicon.fallback(algebra, node)
     if (parts := written_out(algebra, node)) is not None:
         return plus(*map(algebra.of, parts))
-    summation = _Summation(algebra, *map(algebra.simplified, node.args[1:3]))
+    summation = _Summation(algebra, node.ends)
     return summation.of(summation.inner.of(instance(node, summation.index)))
 
 
 class _Summation:
-    def __init__(self, outer: Algebra, low: Node, high: Node, may_swap: bool = True) -> None:
+    def __init__(self, outer: Algebra, ends: tuple[Node, Node], may_swap: bool = True) -> None:
+        low, high = map(outer.simplified, ends)
         self.outer, self.low, self.high, self.may_swap = outer, low, high, may_swap
         self.inner, self.index = outer.index(low, high)
         self.inhabited = outer.scope.evident(build.relation("le", low, high))
@@ -119,7 +120,8 @@ class _Summation:
         if not factors and not word:
             return self._count()
         term = mul(to_node(of_factors(factors)), *word)
-        if (only := self._only_index(factors)) is not None:
+        only = self._only_index(factors)
+        if only and not (outer.scope.is_random(only) and has_moments(term)):
             outer.scope.cite("a Kronecker delta picks one term")
             return outer.of(substitute(term, {self.index.name: only}))
         if moved := self._reindexed(term) or self._extended(term):
@@ -167,7 +169,7 @@ class _Summation:
         if size is None or is_infinite(size):
             return None
         before, after = (constant_value(outer.of(gap)) for gap in (sub(self.low, 1), sub(size, self.high)))
-        if before not in range(4) or after not in range(4) or before == after == 0:
+        if before is None or after is None or {before, after} - {0, 1, 2, 3} or before == after == 0:
             return None
         whole = ranged("sum", self.index, ONE, size, term)
         if not outer.evidently("ge", add(sub(self.high, self.low), 1)) or not is_total(whole, outer.scope):
@@ -231,9 +233,9 @@ class _Summation:
         """Of two nested sums, the order is taken that reads more simply."""
         outer, atom = self.outer, self.node(to_node(of_factors(factors)))
         nested = [a for a, k in factors if a.op == "sum" and k == 1]
-        ends = nested[0].args[1:3] if nested else ()
+        ends = nested[0].ends if nested else ()
         if ends and self.may_swap and not any(self.varies(end) or is_infinite(end) for end in ends):
-            other = _Summation(outer, *ends, may_swap=False)
+            other = _Summation(outer, nested[0].ends, may_swap=False)
             rest = to_node(of_factors(factor for factor in factors if factor[0] != nested[0]))
             # The two may have been given one index, so this one is bound before the other comes in.
             hole = outer.scope.fresh()[1]
@@ -251,11 +253,11 @@ def _complexity(node: Node) -> tuple[int, int, str]:
 
 def product(algebra: Algebra, node: Node) -> Poly:
     """A product of positive factors is the exponential of a sum."""
-    if any(map(is_infinite, node.args[1:3])):
+    if any(map(is_infinite, node.ends)):
         return algebra.lexicon.fallback(algebra, node)
     if (parts := written_out(algebra, node)) is not None:
         return algebra.of(mul(*parts))
-    over = _Summation(algebra, *map(algebra.simplified, node.args[1:3]))
+    over = _Summation(algebra, node.ends)
     body = over.inner.of(instance(node, over.index))
     whole = over.node(to_node(body), "product")
     is_formula = over.varies(to_node(body)) and not picked_at(to_node(body), over.index)

@@ -179,7 +179,7 @@ def _is_symmetric(algebra: Algebra, letter: Node) -> bool:
         return False
     if letter.op == "diag" or any(letter in ancestor.symmetric for ancestor in algebra.lineage()):
         return True
-    if letter.op in ("inverse", "matrix_power", "expectation"):
+    if letter.op in ("inverse", "matrix_power"):
         return algebra.same(letter.args[0], build.transpose(letter.args[0]))
     if letter.op == "covariance":
         return letter.args[0] == letter.args[1]
@@ -259,7 +259,7 @@ def opened_sum(algebra: Algebra, word: Word) -> Poly | None:
             # Fresh, since the letters on either side come under the sum.
             index = algebra.scope.fresh()[1]
             term = build.mul(*word[:position], instance(total, index), *word[position + 1 :])
-            return algebra.of(build.over("sum", index, *total.args[1:3], build.trace(term)))
+            return algebra.of(build.over("sum", index, *total.ends, build.trace(term)))
     return None
 
 
