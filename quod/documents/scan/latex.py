@@ -16,6 +16,8 @@ MAX_INPUTS = 1000
 MAX_INPUT_DEPTH = 30
 
 _HEADINGS = {r"\part": 0, r"\chapter": 1, r"\section": 2, r"\subsection": 3, r"\subsubsection": 4}
+# Classes for exercises, which are seldom at hand, head each with one of these.
+_HEADINGS |= dict.fromkeys((r"\ex", r"\exercise", r"\Exercise", r"\problem", r"\Problem", r"\Question"), 3)
 _INPUTS = {r"\input", r"\include", r"\subfile"}
 _PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
 _CLOSING = {r"\[": r"\]", r"\(": r"\)", r"\begin{math}": r"\end{math}"}

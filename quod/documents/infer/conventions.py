@@ -1,0 +1,52 @@
+r"""What notation means when the author does not say: `\bar{x}` is a mean, and `\sigma(z)` the logistic function."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from quod.documents.infer.notes import Definition, Notes
+from quod.documents.terms.binders import with_binders
+from quod.documents.terms.parse import parse
+from quod.documents.terms.term import Kind, Row, Term, name, rewrite, show, walk
+from quod.documents.terms.vocabulary import letter_of
+
+_ESTIMATES = (r"\hat{", r"\tilde{")
+
+
+def formula(text: str) -> Row:
+    return with_binders(parse(text))
+
+
+def unaccented(text: str) -> str:
+    r"""`\beta` for `\hat{\beta}` and `\beta^*`."""
+    text = text.removesuffix("^*")
+    return text[text.index("{") + 1 : -1] if text.startswith(_ESTIMATES) else text
+
+
+def without_accents(row: Row) -> Row:
+    return rewrite(row, lambda terms: tuple(term._replace(text=unaccented(term.text)) for term in terms))
+
+
+def conventions(use: Term, notes: Notes) -> Iterator[Definition]:
+    if use.kind is not Kind.NAME:
+        return
+    letter = letter_of(use.text)
+    if use.text.startswith(r"\bar{") and not use.call and (count := show(use.sub) or show(notes.count_of(use.text[5:-1]))):
+        if not use.sub or count in "nNmM":
+            member = name(use.text[5:-1], (name("i"),))._replace(bold=use.bold)
+            mean = formula(rf"\frac{{1}}{{{count}}} \sum_{{i=1}}^{{{count}}} x")
+            yield Definition(use._replace(sup=()), (mean[0], mean[1]._replace(call=(member,))))
+    elif use.text == r"\sigma" and use.call and not use.sub:
+        yield Definition(name(use.text)._replace(call=(name("t"),)), formula(r"\frac{1}{1 + e^{-t}}"))
+    elif letter.lower() == "softmax" and use.call and use.sub:
+        whole = use._replace(sub=(), sup=())
+        yield Definition(use._replace(sup=()), (Term(Kind.GROUP, "(", ((whole,),), use.sub),))
+    elif use.text in ("B", r"\text{B}") and sum(term.text == "," for term in use.call) == 1:
+        head = name(use.text)._replace(call=parse("a, b"))
+        gamma = [name(r"\Gamma")._replace(call=parse(argument)) for argument in ("a", "b", "a + b")]
+        yield Definition(head, (Term(Kind.COMMAND, r"\frac", (tuple(gamma[:2]), (gamma[2],))),))
+    # Authors drop the hats of estimates once they are fitting them.
+    for hatted in notes.definitions(rf"\hat{{{use.text}}}"):
+        if not any(term.text == use.text for term in walk(hatted.body)) and any(
+            unaccented(term.text) != term.text for term in walk(hatted.body)
+        ):
+            yield replace(hatted, head=hatted.head._replace(text=use.text), body=without_accents(hatted.body))

@@ -1,0 +1,184 @@
+"""Put definitions in, as few as it takes for two formulas to speak of the same things."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from quod.documents.infer.conventions import conventions
+from quod.documents.infer.notes import Definition, Notes
+from quod.documents.terms.calls import SEPARATORS
+from quod.documents.terms.patterns import Binding, indices, match, substitute
+from quod.documents.terms.term import Kind, Row, Term, bracketed, free_names, show, split, walk
+
+_MAX_ROUNDS = 10
+_MAX_TERMS = 600
+_ALTERNATIVES = 3
+
+
+@dataclass(frozen=True)
+class Pair:
+    """The two sides of a step, or an equation and the one that it should follow from."""
+
+    first: Row
+    second: Row
+    used: tuple[Definition, ...] = ()
+
+    @property
+    def is_doubtful(self) -> bool:
+        return any(definition.is_doubtful for definition in self.used)
+
+
+def identity(term: Term) -> str:
+    """The same for `x_i` and `x_j`, but not for `f(x)` and `f(y)`."""
+    if term.kind is Kind.NAME and not term.call:
+        running = any(index[0].kind is Kind.NAME for index in indices(term))
+        return term.text + "'" * term.primes + ("_" if running else show(term.sub))
+    return show((term._replace(sup=()),))
+
+
+class Expander:
+    def __init__(self, notes: Notes, kept: frozenset[str] = frozenset()) -> None:
+        self._notes = notes
+        self._kept = kept  # never replaced
+        self._passed_over: tuple[Definition, ...] = ()
+
+    def versions(self, pair: Pair) -> Iterator[Pair]:
+        """Likeliest first. The caller drops repeats."""
+        pair = replace(pair, first=self._with_variables(pair.first), second=self._with_variables(pair.second))
+        least = self._expanded(pair, everything=False)
+        yield least
+        most = self._expanded(least, everything=True)
+        yield most
+        yield pair
+        for first in list(dict.fromkeys(most.used))[:_ALTERNATIVES]:
+            self._passed_over = ()
+            other: Definition | None = first
+            while other and len(self._passed_over) < _ALTERNATIVES:
+                self._passed_over += (other,)
+                version = self._expanded(pair, everything=False)
+                yield version
+                other = next((found for found in version.used if found.head.text == first.head.text), None)
+        self._passed_over = ()
+
+    def _expanded(self, pair: Pair, everything: bool) -> Pair:
+        for _ in range(_MAX_ROUNDS):
+            varied = frozenset(
+                identity(term.parts[0][0])
+                for term in walk(pair.first + pair.second)
+                if term.is_derivative and term.parts[0]
+            )
+            wanted = [
+                definition
+                for row, other in ((pair.first, pair.second), (pair.second, pair.first))
+                for definition in self._wanted(row, set() if everything else _identities(other), varied)
+                if pair.used.count(definition) < 2
+            ]
+            if not wanted:
+                break
+            # The latest may be written in terms of the others, which then need not be expanded.
+            chosen = max(wanted, key=lambda definition: definition.order)
+            first, second = (self._put(row, chosen, varied) for row in (pair.first, pair.second))
+            if sum(1 for _ in walk(first + second)) > _MAX_TERMS:
+                break
+            pair = Pair(self._with_variables(first), self._with_variables(second), (*pair.used, chosen))
+        return pair
+
+    def _wanted(
+        self, row: Row, shared: set[str], hidden: frozenset[str], varying: frozenset[str] = frozenset()
+    ) -> Iterator[Definition]:
+        for term in row:
+            definition = self._definition(term, hidden)
+            if definition and (identity(term) not in shared or self._depends(definition, varying)):
+                yield definition
+                if term.is_derivative:
+                    continue
+            inside = varying | free_names(term.parts[0][:1]) if term.is_derivative else varying
+            for inner in _operands(term):
+                yield from self._wanted(inner, shared, hidden | {term.bound}, inside)
+
+    def _depends(self, definition: Definition, varying: frozenset[str], depth: int = 3) -> bool:
+        """Whether a derivative by one of these letters reaches into the definition."""
+        if not varying or not depth:
+            return False
+        inner = (self._definition(term, frozenset()) for term in walk(definition.body))
+        return bool(varying & free_names(definition.body)) or any(
+            self._depends(other, varying, depth - 1) for other in dict.fromkeys(inner) if other
+        )
+
+    def _definition(self, term: Term, hidden: frozenset[str]) -> Definition | None:
+        if term.kind in (Kind.NUMBER, Kind.SIGN, Kind.GROUP):
+            return None
+        if term.kind is Kind.NAME and (identity(term) in hidden or identity(term) in self._kept):
+            return None
+        if term.is_derivative and any(self._definition(inner, hidden) for inner in term.call if inner.call):
+            return None  # the function itself is known, which beats what was said of its derivative
+        written = sorted(self._notes.definitions(term.text), key=lambda definition: definition.is_doubtful)
+        known = [found for found in written if not found.is_doubtful]
+        for definition in (*known, *conventions(term, self._notes), *written[len(known) :]):
+            if definition not in self._passed_over and _instance(definition, term) is not None:
+                return definition
+        return None
+
+    def _put(self, row: Row, definition: Definition, hidden: frozenset[str]) -> Row:
+        terms = []
+        for term in row:
+            if term.is_derivative:
+                term = _at_own_argument(term, definition)
+            within = hidden | {term.bound}
+            value = _instance(definition, term) if identity(term) not in hidden else None
+            if value is not None:
+                terms.append(value)
+            elif term.is_derivative or term.bound:
+                terms.append(term._replace(call=self._put(term.call, definition, within)))
+            else:
+                inner = term.mapped(lambda part, within=within: self._put(part, definition, within))  # type: ignore[misc]
+                terms.append(inner._replace(sub=term.sub))
+        return tuple(terms)
+
+    def _with_variables(self, row: Row) -> Row:
+        r"""Give each bare `\nabla` the parameter of its function, or else the variable last used."""
+        terms = []
+        for written in row:
+            term = written.mapped(self._with_variables)
+            if term.is_derivative and not term.parts[0]:
+                heads = (found.head for found in self._notes.definitions(term.call[0].text if term.call else ""))
+                parameters = next((split(head.call, *SEPARATORS)[0] for head in heads if head.call), ())
+                term = term._replace(parts=(parameters or self._notes.variable,))
+            terms.append(term)
+        return tuple(terms)
+
+
+def _operands(term: Term) -> tuple[Row, ...]:
+    return (term.call,) if term.kind is Kind.BINDER else (*term.parts, term.sup, term.call)
+
+
+def _identities(row: Row) -> set[str]:
+    return {identity(term) for term in walk(row) if term.kind is Kind.NAME or term.call}
+
+
+def _instance(definition: Definition, use: Term) -> Term | None:
+    head = definition.head
+    binding: Binding | None = match(head, definition.body, use)
+    entry: Row = ()
+    if binding is None and use.kind is Kind.NAME and not use.bold and not use.call and not head.call:
+        # An entry of a defined array.
+        own, given = len(indices(head)), indices(use)
+        if len(given) > own and all(len(index) == 1 for index in given) and (own or not head.sub):
+            if head.bold and all(index[0].kind is Kind.NAME for index in given):
+                entry = tuple(index[0] for index in given[own:])
+                binding = match(head, definition.body, use._replace(sub=tuple(i[0] for i in given[:own])))
+    if binding is None or (head.bold != use.bold and not entry and head.sub and not head.call):
+        return None
+    return bracketed(substitute(definition.body, binding))._replace(sub=entry, sup=() if head.sup else use.sup)
+
+
+def _at_own_argument(derivative: Term, definition: Definition) -> Term:
+    r"""`\partial J(\hat{w}) / \partial w` is taken by what stands in the place of `w`."""
+    calls = [term for term in derivative.call if term.call and term.text == definition.head.text]
+    variable = derivative.parts[0]
+    if len(calls) != 1 or len(variable) != 1 or variable[0].text in free_names(derivative.call):
+        return derivative
+    places = zip(split(definition.head.call, *SEPARATORS), split(calls[0].call, *SEPARATORS), strict=False)
+    for parameter, argument in places:
+        if parameter and parameter[0].text == variable[0].text and len(argument) == 1:
+            return derivative._replace(parts=((argument[0]._replace(sup=()),),))
+    return derivative

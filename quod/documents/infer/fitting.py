@@ -1,0 +1,79 @@
+"""Choose which symbols are numbers, vectors and matrices: by type face, by the prose, and by what fits."""
+
+from itertools import combinations
+
+from quod.documents.infer.notes import Notes
+from quod.documents.infer.shapes import ENTRYWISE, MATRIX, NUMBER, ROW_VECTOR, VECTOR, Layout
+from quod.documents.infer.symbols import FUNCTION, Key, Symbols
+from quod.documents.terms import vocabulary as known
+from quod.documents.terms.term import TRANSPOSE, Row, Term, walk
+
+_ARRAY_SIGNS = frozenset({known.TRACE, r"\det", r"\|", r"\odot", r"\succ", r"\succeq", r"\langle", "I"})
+_MAX_LAYOUTS = 400
+Costs = dict[int, float]
+
+
+def _prior(key: Key, use: Term, notes: Notes, has_arrays: bool) -> Costs:
+    if key.indices == FUNCTION:
+        return {NUMBER: float(use.bold), ENTRYWISE: 1, VECTOR: 2 - 2 * use.bold} if has_arrays else {NUMBER: 0}
+    if key.indices == 2:
+        return {NUMBER: 0}
+    letter = known.letter_of(use.text)
+    is_capital = letter[:1].isupper() and len(use.text) < 20 and r"\mathcal" not in use.text and r"\text" not in use.text
+    costs: Costs
+    if use.bold:
+        costs = {MATRIX: 0, VECTOR: 1} if is_capital else {VECTOR: 0, MATRIX: 3}
+        costs |= {ROW_VECTOR: 4, NUMBER: 6}
+    elif not has_arrays:
+        costs = {NUMBER: 0}
+    elif is_capital and letter not in "NTL" and not key.indices:
+        costs = {MATRIX: 0, VECTOR: 1, NUMBER: 1.2}
+    else:
+        costs = {NUMBER: 0, VECTOR: 1, MATRIX: 1.1 if is_capital else 3, ROW_VECTOR: 3.5}
+    sizes = notes.sizes(use.text, bool(key.indices))
+    said = notes.kinds.get(key) if sizes is None else ROW_VECTOR if sizes[:1] == ("1",) else len(sizes)
+    if said is not None and not (use.bold and said == NUMBER):
+        costs = {kind: cost + (1.4 if sizes is None else 3) for kind, cost in costs.items()} | {said: 0}
+    return costs
+
+
+def fitted(rows: list[Row], symbols: Symbols, notes: Notes, fixed: dict[Key, int]) -> Layout:
+    """The cheapest layout that changing one or two symbols at a time reaches."""
+    terms = [term for row in rows for term in walk(row)]
+    has_arrays = any(
+        term.bold or term.text in _ARRAY_SIGNS or TRANSPOSE in term.sup or (term.is_bracket and len(term.sub) == 2)
+        for term in terms
+    ) or any(notes.kinds.get(key) or notes.sizes(key.stem, bool(key.indices)) for key in symbols.uses)
+    counts = {part.text for term in terms for part in (term.sub + term.sup if term.bound else term.sub)}
+    priors = {
+        key: {fixed[key]: 0.0}
+        if key in fixed
+        else {NUMBER: 0.0}
+        if key.stem in counts and key.indices == 0 and not any(term.bound == key.stem for term in terms)
+        and not uses[0].bold
+        else _prior(key, max(uses, key=lambda use: use.bold), notes, has_arrays)
+        for key, uses in symbols.uses.items()
+    }  # fmt: skip
+    tried: dict[tuple[int, ...], tuple[float, Layout]] = {}
+
+    def scored(kinds: dict[Key, int]) -> tuple[float, Layout]:
+        if (signature := tuple(kinds.values())) not in tried:
+            layout = Layout(rows, symbols, kinds)
+            tried[signature] = (layout.cost + sum(priors[key][kind] for key, kind in kinds.items()), layout)
+        return tried[signature]
+
+    cost, best = scored({key: min(costs, key=costs.__getitem__) for key, costs in priors.items()})
+    width = 1
+    while best.cost and width < 4:
+        changes = [(key, kind) for key, costs in priors.items() for kind in costs if kind != best.kinds[key]]
+        if width > 1:
+            changes = [(key, kind) for key, kind in changes if priors[key][kind] < 1.5]
+        before = cost
+        for chosen in combinations(changes, width):
+            if len(tried) >= _MAX_LAYOUTS:
+                break
+            other = scored({**best.kinds, **dict(chosen)})
+            if other[0] < cost:
+                cost, best = other
+        width = 1 if cost < before else width + 1
+    return best

@@ -1,0 +1,159 @@
+r"""Turn a relation into plain claims: `\propto`, added constants, `O(\epsilon^2)`, and expectations."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import factorial
+
+from quod.documents.terms import vocabulary as known
+from quod.documents.terms.calls import SEPARATORS
+from quod.documents.terms.term import (
+    Kind,
+    Row,
+    Term,
+    bracketed,
+    free_names,
+    number,
+    rewrite,
+    show,
+    sign,
+    split,
+    walk,
+)
+from quod.errors import ReadError
+from quod.tree import build
+from quod.tree.node import Node
+
+_ORDERS = ("O", r"\mathcal{O}", "o")
+_CONSTANT = re.compile(r"(\\text\{)?(const(ant)?s?|cst|cte)\.?\}?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Form:
+    """`left sign right`, or with `small` the same of the sides' Taylor polynomials below that order."""
+
+    left: Row
+    sign: str
+    right: Row
+    note: str = ""
+    small: tuple[str, int] | None = None
+    is_exact: bool = True  # its failure is a failure of the relation
+
+
+def forms(left: Row, relation: str, right: Row, subject: Row) -> Iterator[Form]:
+    left, right = _with_columns(left), _with_columns(right)
+    small = _order_of(left + right)
+    if small:
+        left, right = _without_orders(left), _without_orders(right)
+    has_constant = any(_CONSTANT.fullmatch(term.text) for term in left + right)
+    if relation == r"\propto" or has_constant:
+        left, right = _without_constants(left), _without_constants(right)
+        for variable in _variables(subject):
+            yield _up_to_constant(left, right, variable, "+" if has_constant else r"\cdot")
+            if not has_constant:
+                yield _up_to_constant(left, right, variable, "+")
+        return
+    is_loose = relation in (r"\approx", r"\ne")
+    relation = "=" if relation in (r"\equiv", r"\approx") else relation
+    if any(term.text == known.EXPECTATION for term in left + right) and _is_linear(left) and _is_linear(right):
+        note = r"\text{the expectations are linear}"
+        yield Form(_pointwise(left), relation, _pointwise(right), note, small, is_exact=False)
+    yield Form(left, relation, right, "", small, is_exact=not is_loose)
+
+
+def _is_linear(row: Row) -> bool:
+    """Whether each term has one expectation at most, as a factor."""
+    for factors in split(row, "+", "-"):
+        moments = [term for term in walk(factors) if term.text in known.MOMENTS]
+        is_plain = not any(term.kind is Kind.OPERATOR and not term.call for term in factors)
+        if moments and not (
+            len(moments) == 1 and moments[0] in factors and moments[0].text == known.EXPECTATION
+            and not moments[0].sup and is_plain and all(term.text != r"\mid" for term in moments[0].call)
+        ):  # fmt: skip
+            return False
+    return True
+
+
+def _pointwise(row: Row) -> Row:
+    return tuple(bracketed(term.call) if term.text == known.EXPECTATION else term for term in row)
+
+
+def _variables(subject: Row) -> list[frozenset[str]]:
+    """What a chain is a function of: the arguments of its head before any bar, or the first of them."""
+    head = next((term for term in walk(subject) if term.kind is Kind.NAME and term.call), None)
+    if head is None:
+        raise ReadError("nothing shows which variable the constant does not depend on")
+    arguments = [part for part in split(split(head.call, r"\mid", ";")[0], *SEPARATORS) if part]
+    every = [part[0].text for part in split(head.call, *SEPARATORS) if part and part[0].kind is Kind.NAME]
+    leading = frozenset(part[0].text for part in arguments if part[0].kind is Kind.NAME)
+    return [found for found in dict.fromkeys([leading, *(frozenset({text}) for text in every[:3])]) if found]
+
+
+def _up_to_constant(left: Row, right: Row, variables: frozenset[str], operator: str) -> Form:
+    """`f(x) / g(x)` is constant when `f(x) g(x') = f(x') g(x)`, and likewise for a difference."""
+    if not variables & free_names(left + right):
+        raise ReadError("nothing shows which variable the constant does not depend on")
+
+    def moved(row: Row) -> Row:
+        def rename(term: Term) -> Term:
+            is_moved = term.kind is Kind.NAME and term.text in variables
+            return term._replace(text=rf"\dot{{{term.text}}}") if is_moved else term
+
+        return rewrite(row, lambda terms: tuple(map(rename, terms)))
+
+    def joined(first: Row, second: Row) -> Row:
+        return (bracketed(first), sign(operator), bracketed(second))
+
+    note = rf"\text{{up to a constant in }} {', '.join(sorted(variables))}"
+    return Form(joined(left, moved(right)), "=", joined(moved(left), right), note, is_exact=False)
+
+
+def _without_constants(row: Row) -> Row:
+    return tuple(number(0) if _CONSTANT.fullmatch(term.text) else term for term in row)
+
+
+def _order_of(row: Row) -> tuple[str, int] | None:
+    orders = set()
+    for term in walk(row):
+        if term.text in _ORDERS and term.call and (term.text != "o" or len(term.call) == 1):
+            variable, *rest = term.call
+            power = show(variable.sup) or "1"
+            if rest or variable.kind is not Kind.NAME or variable.text in "nNTdk" or power not in "1234":
+                raise ReadError("quod reads O(...) only of a power of a small number, as in O(h^2)")
+            orders.add((variable.text, int(power) + (term.text == "o")))
+    return min(orders, default=None)
+
+
+def _without_orders(row: Row) -> Row:
+    return rewrite(row, lambda terms: tuple(number(0) if t.text in _ORDERS and t.call else t for t in terms))
+
+
+def truncated(claim: Node, variable: Node, order: int) -> Node:
+    """The relation between the Taylor polynomials of its sides at 0."""
+
+    def polynomial(side: Node) -> Node:
+        terms = []
+        for power in range(order):
+            weight = [build.divide(build.power(variable, power), factorial(power))] if power else []
+            terms.append(build.mul(*weight, build.at(variable, build.ZERO, side)))
+            side = build.derivative(variable, side)
+        return build.add(*terms)
+
+    return claim.with_args(*map(polynomial, claim.args))
+
+
+def _with_columns(row: Row) -> Row:
+    r"""A row or column written with dots is a list: `(a_1, \dots, a_n)^\top`."""
+
+    def listed(term: Term) -> Term:
+        if not term.text.endswith("matrix}") or all(inner.text != r"\dots" for inner in term.parts[0]):
+            return term
+        lines, cells = [line for line in split(term.parts[0], r"\\") if line], split(term.parts[0], "&")
+        if len(lines) > 1 and len(cells) > 1:
+            return term
+        items = tuple(part for item in max(lines, cells, key=len) for part in (sign(","), *item))[1:]
+        column = bracketed(items)._replace(sup=(sign(r"\top"),))
+        whole = column if len(lines) > 1 else bracketed((column,))._replace(sup=column.sup)
+        return bracketed((whole,))._replace(sup=term.sup) if term.sup else whole
+
+    return rewrite(row, lambda terms: tuple(map(listed, terms)))

@@ -1,0 +1,166 @@
+"""Decide a step whose symbols lack givens, and say whether its failure is the author's fault.
+
+A failure is blamed only when both sides speak of the same things. Where one side has a symbol that the
+other lacks, the author is likelier to have used something that quod did not find.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from quod.documents.infer.conventions import unaccented, without_accents
+from quod.documents.infer.expand import Expander, Pair, identity
+from quod.documents.infer.forms import Form, forms, truncated
+from quod.documents.infer.notes import Notes
+from quod.documents.infer.trial import Trial
+from quod.documents.relations import Finding, Relation, undecided
+from quod.documents.steps import Decide
+from quod.documents.terms.term import Kind, Row, free_names, show, sign, walk
+from quod.errors import ReadError
+from quod.read import read_expression
+from quod.tree import build
+from quod.tree.givens import Givens
+from quod.tree.node import Node
+from quod.tree.walk import substitute
+from quod.verdicts import Verdict
+
+
+class Judge:
+    """Of one step."""
+
+    def __init__(
+        self, notes: Notes, declared: Givens, conditions: Sequence[Relation], decide: Decide, seed: int
+    ) -> None:
+        self._notes = notes
+        self._conditions = conditions
+        self._trial = Trial(notes, declared, decide, seed)
+        self._blamed: Finding | None = None
+        self._open: Finding | None = None
+
+    def relation(self, relation: Relation) -> Finding:
+        for pair in self._versions(Pair(relation.left.row, relation.right.row), frozenset()):
+            try:
+                for form in forms(pair.first, relation.sign, pair.second, relation.subject):
+                    if found := self._form(form, pair):
+                        return found
+            except ReadError as error:
+                self._trial.error = self._trial.error or error.message
+        return self._failure()
+
+    def consequence(self, relation: Relation, before: Relation) -> Finding:
+        rows = [(*step.left.row, sign(_plain(step.sign)), *step.right.row) for step in (relation, before)]
+        solved = relation.left.row[:1] if len(relation.left.row) == 1 and not relation.left.row[0].call else ()
+        is_equation = _plain(relation.sign) == _plain(before.sign) == "="
+        for pair in self._versions(Pair(*rows), frozenset(map(identity, solved))):
+            for coarse in (True, False):
+                try:
+                    reading, opaque = self._trial.typed([pair.first, pair.second], coarse)
+                except ReadError as error:
+                    self._trial.error = self._trial.error or error.message
+                    continue
+                new, old = map(reading.atoms, reading.rows)
+                if not new <= old:
+                    continue
+                claims = partial(_implications, is_equation)
+                found = self._trial.run([pair.first, pair.second], coarse, claims, self._conditions, False)
+                found = replace(found, premises=(before.premise, *found.premises))
+                is_fair = not opaque.is_lossy and 2 * len(new) > len(old) and is_equation
+                if self._weigh(found, pair, is_fair, ""):
+                    return self._sourced(found, pair)
+                if not opaque.meanings:
+                    break
+        return self._failure()
+
+    def _versions(self, pair: Pair, kept: frozenset[str]) -> Iterator[Pair]:
+        seen = set()
+        for version in Expander(self._notes, kept).versions(pair):
+            for one in (version, *_with_accents_merged(version)):
+                if (text := (show(one.first), show(one.second))) not in seen and not self._trial.is_spent:
+                    seen.add(text)
+                    yield one
+
+    def _form(self, form: Form, pair: Pair) -> Finding | None:
+        row = (*form.left, sign(form.sign), *form.right)
+        plainest = ""
+        for coarse in (True, False):
+            reading, opaque = self._trial.typed([row], coarse)
+            cut = len(form.left)
+            left, right = reading.atoms(reading.rows[0][:cut]), reading.atoms(reading.rows[0][cut + 1 :])
+            if coarse and (left ^ right) & opaque.meanings.keys():
+                continue
+            if show(reading.rows[0]) == plainest:
+                break
+            plainest = show(reading.rows[0])
+            is_fair = left == right and form.is_exact and not opaque.is_lossy and form.sign == "="
+            is_thorough = bool(left <= right or right <= left) and form.is_exact
+            found = self._trial.run([row], coarse, partial(_claims, form), self._conditions, is_thorough)
+            found = replace(found, reading=found.reading + (form.note,) * bool(form.note))
+            odd = ", ".join(sorted(opaque.meanings.get(atom, atom) for atom in left ^ right))
+            if self._weigh(found, pair, is_fair, odd):
+                return self._sourced(found, pair)
+        return None
+
+    def _weigh(self, found: Finding, pair: Pair, is_fair: bool, odd: str) -> bool:
+        if found.fails and is_fair and not pair.is_doubtful:
+            self._blamed = self._blamed or self._sourced(found, pair)
+        elif found.fails:
+            about = f"about {odd} " if odd else ""
+            reason = f"it does not hold by itself, and may use something {about}that quod did not find"
+            self._open = self._open or replace(undecided(Verdict.UNKNOWN, reason), is_contingent=True)
+        elif found.decision.verdict == Verdict.UNKNOWN:
+            self._open = self._open or found
+        return found.holds
+
+    @staticmethod
+    def _sourced(found: Finding, pair: Pair) -> Finding:
+        used = dict.fromkeys(pair.used)
+        sources = tuple(definition.source for definition in used if definition.source)
+        customs = (f"{show((one.head,))} := {show(one.body)}" for one in used if not one.source)
+        return replace(found, premises=found.premises + sources).inferred(*customs)
+
+    def _failure(self) -> Finding:
+        if self._blamed and self._trial.is_spent:
+            return undecided(Verdict.UNKNOWN, "it fails as written, and has too many other readings to try")
+        if found := self._blamed or self._open:
+            return found
+        if self._trial.error:
+            return undecided(Verdict.UNREAD, self._trial.error)
+        return undecided(Verdict.UNKNOWN, "it speaks of things that quod found no definition for")
+
+
+def _plain(relation: str) -> str:
+    return "=" if "=" in relation or relation == r"\equiv" else relation
+
+
+def _with_accents_merged(pair: Pair) -> Iterator[Pair]:
+    r"""Where one formula has `\hat{w}` and the other only `w`, they are likely the same."""
+    first, second = free_names(pair.first), free_names(pair.second)
+    odd = first ^ second
+    if any(unaccented(text) != text and unaccented(text) in first | second for text in odd):
+        yield replace(pair, first=without_accents(pair.first), second=without_accents(pair.second))
+
+
+def _claims(form: Form, nodes: list[Node], givens: Givens) -> list[tuple[Node, Givens]]:
+    if form.small is None:
+        return [(nodes[0], givens)]
+    variable = read_expression(form.small[0], givens)
+    loose = tuple(fact for fact in givens.facts if variable.name not in fact.free)
+    return [(truncated(nodes[0], variable, form.small[1]), replace(givens, facts=loose))]
+
+
+def _implications(is_equation: bool, nodes: list[Node], givens: Givens) -> list[tuple[Node, Givens]]:
+    """Solving an equation keeps its solutions, so either direction will do."""
+    new, old = nodes
+    directions = [(new, old), (old, new)] if is_equation else [(new, old)]
+    solved = [(put, givens) for claim, fact in directions if is_equation and (put := _put_into(claim, fact))]
+    return solved[:1] or [(claim, givens.assuming(fact)) for claim, fact in directions]
+
+
+def _put_into(claim: Node, equation: Node) -> Node | None:
+    """The claim at the value that an equation gives to a symbol, or to its square."""
+    for name, value in (equation.args, equation.args[::-1]):
+        if name.op == "power" and name.args[1] == build.TWO:
+            name, value = name.args[0], build.root(value)
+        if name.op == "symbol" and name.name in claim.free - value.free:
+            return substitute(claim, {name.name: value})
+    return None

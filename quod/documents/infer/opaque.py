@@ -1,0 +1,198 @@
+"""Replace what has no value of its own, such as `p(x \\mid y)` or an unknown function, by a symbol."""
+
+import re
+from collections.abc import Iterable
+
+from quod.documents.infer.densities import as_joints, is_density, marginalised
+from quod.documents.terms import vocabulary as known
+from quod.documents.terms.calls import EVENTS, SEPARATORS
+from quod.documents.terms.patterns import is_index_letter, substitute
+from quod.documents.terms.term import Kind, Row, Term, bracketed, free_names, name, show, sign, split, walk
+from quod.errors import ReadError
+from quod.tables.distributions import DISTRIBUTIONS
+
+_SPARE = [rf"\mathcal{{{letter}}}" for letter in "ABCDFGHJKLMPQRSTVWXYZ"] + [
+    rf"\check{{{letter}}}" for letter in "abcfghqrsuvwxyz"
+]
+_LAWS = {spelling for law in DISTRIBUTIONS.values() if law.density for spelling in law.spellings}
+_BUILT_IN = frozenset({"softmax", "sigmoid", "relu", "softplus", "logit", "erf"})
+_SPECIAL = frozenset({r"\Gamma", r"\Phi"})
+
+
+def is_built_in(term: Term) -> bool:
+    """Whether `quod.read` knows this call."""
+    word = known.letter_of(term.text)
+    if any(inner.text in (r"\mid", ";") for inner in term.call):
+        is_word = term.text.startswith(r"\text") or term.text in (known.NORMAL, "N")
+        return is_word and word.lower() in _LAWS and not any(t.text in EVENTS for t in term.call)
+    single = not term.sub and not any(inner.text == "," for inner in term.call)
+    return single and (term.text in _SPECIAL or word.lower() in _BUILT_IN)
+
+
+def bound_letters(rows: Iterable[Row]) -> set[str]:
+    return {term.bound for row in rows for term in walk(row) if term.bound}
+
+
+class Opaque:
+    """`coarse` hides whole integrals, moments and optima too; otherwise only what cannot be evaluated.
+
+    `is_lossy` is set where a symbol has more freedom than what it stands for in a way that sharing it
+    between the sides does not show, so that a counterexample proves nothing.
+    """
+
+    def __init__(self, rows: list[Row], coarse: bool) -> None:
+        terms = [term for row in rows for term in walk(row)]
+        self._coarse = coarse
+        self._bound = bound_letters(rows)
+        self._spare = iter([letter for letter in _SPARE if all(term.text != letter for term in terms)])
+        self._sequences = _sequences(terms, self._bound)
+        self._measures = {show(term.sub) for term in terms if term.text in known.MOMENTS}
+        self._conditions = {show(_condition(term)) for term in terms if term.text in known.MOMENTS}
+        self._names: dict[str, str] = {}
+        self.meanings: dict[str, str] = {}
+        self.positive: set[str] = set()
+        self.is_lossy = False
+
+    def row(self, row: Row, varying: frozenset[str] = frozenset()) -> Row:
+        return tuple(self._term(term, varying) for term in row)
+
+    def _term(self, term: Term, varying: frozenset[str]) -> Term:
+        varies = bool(varying) and bool(varying & free_names((term._replace(sup=()),)))
+        if term.kind is Kind.NAME and term.call:
+            return self._call(term, varying, varies)
+        if term.kind is Kind.NAME and term.sub and term.text in self._sequences:
+            return self._function(term._replace(call=_commas(split(term.sub, ",")), sub=()), varying, "_")
+        if term.is_derivative:
+            return self._derivative(term, varying)
+        if term.kind is Kind.COMMAND and term.text in known.ACCENTS:
+            return self._symbol(term, varying)
+        is_moment = term.text in known.MOMENTS
+        is_hard = is_moment or (term.kind is Kind.BINDER and term.text not in known.RANGES)
+        if is_hard and self._coarse and not varies:
+            return self._symbol(term, varying)
+        if is_moment:
+            self.is_lossy |= varies or len(self._measures) > 1
+            call = split(term.call, r"\mid")[0] if len(self._conditions) == 1 else term.call
+            return term._replace(sub=(), call=self.row(call, varying), sup=self.row(term.sup, varying))
+        if term.kind is Kind.BINDER:
+            return self._binder(term, varying)
+        if term.text == "|" and any(show(term.parts[0]) == meaning for meaning in self.meanings.values()):
+            self.is_lossy = True
+        return term.mapped(lambda inner: self.row(inner, varying))
+
+    def _call(self, term: Term, varying: frozenset[str], varies: bool) -> Term:
+        if is_built_in(term):
+            if self._coarse and not varies and term.text not in _SPECIAL:
+                return self._symbol(term, varying, is_positive=True)
+            return term.mapped(lambda inner: self.row(inner, varying))
+        has_event = any(inner.text in EVENTS for inner in term.call)
+        if varies and not has_event:
+            return self._function(term, varying)
+        self.is_lossy |= varies
+        if is_density(term):
+            if self._coarse:
+                return self._symbol(term, varying, is_positive=True)
+            parts = tuple((self._symbol(joint, varying, is_positive=True),) for joint in as_joints(term))
+            ratio = Term(Kind.COMMAND, r"\frac", parts) if len(parts) == 2 else parts[0][0]
+            return bracketed((ratio,))._replace(sup=self.row(term.sup, varying))
+        is_plain = not any(inner.text in (*EVENTS, r"\mid", r"\parallel", r"\dots") for inner in term.call)
+        if self._coarse or not is_plain or any(inner.text == r"\{" for inner in term.call):
+            return self._symbol(term, varying)
+        return self._function(term, varying)
+
+    def _function(self, term: Term, varying: frozenset[str], mark: str = "") -> Term:
+        """A declared function has one name for each number of arguments, and takes its index as one more."""
+        arguments = [part for part in split(term.call, *SEPARATORS) if part and part[0].text != r"\{"]
+        running = [(part,) for part in term.sub if part.text in self._bound | varying]
+        label = () if running else term.sub
+        stem = term._replace(call=(), sup=(), primes=0, sub=label)
+        names = "".join(map(show, arguments)) if is_density(term) else ""
+        key = f"{show((stem,))}{mark}/{len(arguments) + len(running)}{re.sub('_.', '', names)}"
+        if key not in self._names:
+            self._names[key] = self._fresh(show((stem,)) + (r"_{\cdot}" if mark else r"(\cdot)"))
+        call = self.row(_commas(running + arguments), varying)
+        return term._replace(text=self._names[key], sub=(), call=call, sup=self.row(term.sup, varying))
+
+    def _derivative(self, term: Term, varying: frozenset[str]) -> Term:
+        variable = term.parts[0]
+        by_name = len(variable) == 1 and variable[0].kind is Kind.NAME and not variable[0].call
+        if by_name and variable[0].text not in self._sequences:
+            letter = variable[0].text
+            reached = {letter, letter.lower(), letter.upper()} & free_names(term.call)
+            is_single = sum(inner.kind is Kind.NAME for inner in walk(term.call)) < 2 + len(term.call[0].sub)
+            if reached and not (self._coarse and len(term.call) == 1 and term.call[0].kind is Kind.NAME):
+                return term._replace(call=self.row(term.call, varying | reached))
+            if not reached and not is_single and not self._coarse:
+                self.is_lossy = True
+                return term._replace(call=self.row(term.call, varying))
+        return self._symbol(term, varying)._replace(bold=any(inner.bold for inner in variable))
+
+    def _binder(self, term: Term, varying: frozenset[str]) -> Term:
+        index = term.parts[0]
+        if term.text == r"\int":
+            abstract = any(
+                inner.kind is Kind.NAME and inner.call and not is_built_in(inner) for inner in walk(term.call)
+            )
+            self.is_lossy |= not term.sup and not abstract
+            if abstract:
+                # All that is known of such an integral is that it is linear, as a sum is.
+                self.is_lossy |= bool(term.sup)
+                term = term._replace(text=r"\sum", sub=index, sup=())
+        if term.text == r"\sum" and not self._coarse and (summed := marginalised(term)) is not None:
+            return bracketed(self.row(summed, varying))
+        body = self.row(term.call, varying)
+        if term.text in known.RANGES and any(part.text == r"\in" for part in term.sub):
+            weight = self._symbol(name(r"\mathbf{1}")._replace(call=term.sub), varying, is_positive=True)
+            body = (weight, bracketed(body)) if term.text == r"\sum" else (bracketed(body)._replace(sup=(weight,)),)
+            self.is_lossy = True
+            return term._replace(sub=index, sup=(), call=body)
+        return term._replace(call=body)
+
+    def _symbol(self, term: Term, varying: frozenset[str], is_positive: bool = False) -> Term:
+        """It carries the term's indices, so that `p(x_i)` and `p(x_j)` are members of one family."""
+        whole = term if term.kind is Kind.BINDER else term._replace(sup=())
+        free = free_names((whole,))
+        scripts = {part.text for inner in walk((whole,)) for part in inner.sub}
+        letters = [
+            letter
+            for letter in dict.fromkeys(inner.text for inner in walk((whole,)))
+            if letter in free and (letter in self._bound or (letter in scripts and is_index_letter(letter)))
+        ]
+        if len(letters) > 2:
+            raise ReadError(f"{show((whole,))} has more than two indices")
+        numbered = {letter: (name(f"#{place}"),) for place, letter in enumerate(letters)}
+        key = show(substitute((whole,), numbered))
+        if key not in self._names:
+            self._names[key] = self._fresh(show((whole,)))
+        if is_positive:
+            self.positive.add(self._names[key])
+        symbol = name(self._names[key], tuple(map(name, letters)))._replace(bold=term.bold)
+        return symbol if term.kind is Kind.BINDER else symbol._replace(sup=self.row(term.sup, varying))
+
+    def _fresh(self, meaning: str) -> str:
+        letter = next(self._spare, None)
+        if letter is None:
+            raise ReadError("the step has too many unknown functions")
+        self.meanings[letter] = meaning
+        return letter
+
+
+def _condition(moment: Term) -> Row:
+    return split(moment.call, r"\mid")[-1] if any(term.text == r"\mid" for term in moment.call) else ()
+
+
+def _commas(parts: list[Row]) -> Row:
+    return tuple(term for part in parts for term in (sign(","), *part))[1:]
+
+
+def _sequences(terms: list[Term], bound: set[str]) -> set[str]:
+    """The letters whose index may leave `1, ..., n`, as in `x_{i-1}` or a sum from 0: functions of their index."""
+    from_zero = {term.bound for term in terms if term.bound and show(term.sub[1:]) == "= 0"}
+    return {
+        term.text
+        for term in terms
+        if term.kind is Kind.NAME
+        and not term.call
+        and free_names(term.sub) & bound
+        and any(part.text in ("+", "-", *from_zero) or part.sub or part.call for part in term.sub)
+    }

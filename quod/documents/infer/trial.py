@@ -1,0 +1,143 @@
+"""Try the readings of one step until one holds, and keep the strongest failure."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from quod.documents.infer.domains import defined_where
+from quod.documents.infer.notes import Notes
+from quod.documents.infer.opaque import Opaque, bound_letters
+from quod.documents.infer.reading import Charity, Reading
+from quod.documents.relations import Finding, Relation, undecided
+from quod.documents.steps import Decide, Premise
+from quod.documents.terms import vocabulary as known
+from quod.documents.terms.term import Row, free_names, name, show, sign, walk
+from quod.errors import ReadError
+from quod.read import read_givens, read_readings
+from quod.tree.givens import Givens
+from quod.tree.node import Node
+from quod.verdicts import Verdict
+
+MAX_DECISIONS = 40
+_MAX_UNDECIDED = 3
+_MAX_READINGS = 3
+_USUAL = frozenset({Charity.USUAL})
+# The claims to decide, each with its givens, for one reading of each row.
+Claims = Callable[[list[Node], Givens], Sequence[tuple[Node, Givens]]]
+
+
+class Trial:
+    def __init__(self, notes: Notes, declared: Givens, decide: Decide, seed: int) -> None:
+        self._notes = notes
+        self._declared = declared
+        self._decide = decide
+        self._seed = seed
+        self._tried: dict[object, Finding] = {}
+        self._undecided = 0
+        self.error = ""  # why the first reading that could not be read was not
+
+    @property
+    def is_spent(self) -> bool:
+        return len(self._tried) >= MAX_DECISIONS or self._undecided >= _MAX_UNDECIDED
+
+    def typed(self, rows: list[Row], coarse: bool, as_columns: bool = False) -> tuple[Reading, Opaque]:
+        opaque = Opaque(rows, coarse)
+        hidden = [opaque.row(row) for row in rows]
+        return Reading(hidden, self._notes, self._declared, opaque.positive, as_columns), opaque
+
+    def run(
+        self, rows: list[Row], coarse: bool, claims: Claims, conditions: Sequence[Relation], is_thorough: bool
+    ) -> Finding:
+        """The first reading that holds. Otherwise the plainest reading's finding."""
+        first: Finding | None = None
+        for facts, charities, laws in self._variants(rows, conditions, is_thorough):
+            try:
+                found = self._attempt(rows, coarse, claims, facts, charities, laws)
+            except ReadError as error:
+                self.error = self.error or error.message
+                found = undecided(Verdict.UNREAD, error.message)
+            if found.holds:
+                return found
+            first = first or found
+            if not first.fails or self.is_spent:
+                break
+        return first or undecided(Verdict.UNKNOWN)
+
+    def _variants(
+        self, rows: list[Row], conditions: Sequence[Relation], is_thorough: bool
+    ) -> Iterator[tuple[Sequence[Relation], frozenset[Charity], dict[str, Row]]]:
+        yield (), frozenset(), {}
+        yield (), _USUAL, {}
+        letters = set().union(*map(free_names, rows))
+        related = [fact for fact in (*conditions, *self._notes.facts(letters)) if _is_about(fact, letters)]
+        for fact in related[:3]:
+            yield (fact,), frozenset(), {}
+        if len(related) > 1:
+            yield related[:4], frozenset(), {}
+        if any(term.text in known.MOMENTS for row in rows for term in walk(row)):
+            for place in range(2):
+                drawn = {letter: [hint.law for hint in self._notes.hints(letter) if hint.law] for letter in letters}
+                if laws := {letter: found[place] for letter, found in drawn.items() if found[place:]}:
+                    yield (), _USUAL, laws
+        if is_thorough:
+            for charity in Charity:
+                yield (), _USUAL | {charity}, {}
+
+    def _attempt(
+        self,
+        rows: list[Row],
+        coarse: bool,
+        claims: Claims,
+        facts: Sequence[Relation],
+        charities: frozenset[Charity],
+        laws: dict[str, Row],
+    ) -> Finding:
+        stated = [(*fact.left.row, sign(fact.sign), *fact.right.row) for fact in facts]
+        # A law's parameters are typed through its density.
+        densities = [
+            (law[0]._replace(call=(name(letter, self._index(letter, rows)), sign(r"\mid"), *law[0].call)),)
+            for letter, law in sorted(laws.items())
+        ]
+        reading, opaque = self.typed(rows + stated + densities, coarse and not laws, Charity.COLUMNS in charities)
+        if laws:
+            reading.random = {key for key, uses in reading.symbols.uses.items() if uses[0].text in laws}
+        if reading.layout.misfits:
+            raise ReadError("quod found no shapes for its symbols that fit")
+        lines = reading.givens(charities, laws)
+        bound = bound_letters(rows)
+        for row in reading.rows[len(rows) : len(rows) + len(stated)]:
+            each = sorted(free_names(row) & bound)
+            lines.append(show(row) + (rf" \text{{ for all }} {', '.join(each)}" if each else ""))
+        givens = read_givens(lines, self._declared) if self._declared.symbols else read_givens(lines)
+        options = [read_readings(show(row), givens)[:_MAX_READINGS] for row in reading.rows[: len(rows)]]
+        meanings = [rf"{letter} \text{{ stands for }} {meaning}" for letter, meaning in opaque.meanings.items()]
+        shown = (*lines, *reading.notes_on_sizes, *meanings)
+        premises = tuple(Premise(fact.place, fact.text) for fact in facts)
+        findings = []
+        for place in range(max(map(len, options))):
+            nodes = [readings[min(place, len(readings) - 1)] for readings in options]
+            known_here = givens.assuming(*defined_where(nodes[0], givens)) if charities else givens
+            for claim, assumed in claims(nodes, known_here):
+                findings.append(replace(self._decided(claim, assumed), premises=premises, reading=shown))
+                if findings[-1].holds:
+                    self._notes.kinds.update({key: kind for key, kind in reading.layout.kinds.items() if kind})
+                    return findings[-1]
+        return next((found for found in findings if found.fails), findings[0])
+
+    @staticmethod
+    def _index(letter: str, rows: list[Row]) -> Row:
+        return next((term.sub for row in rows for term in walk(row) if term.text == letter), ())
+
+    def _decided(self, claim: Node, givens: Givens) -> Finding:
+        key = (claim, tuple(givens.symbols.items()), givens.facts)
+        if key not in self._tried:
+            if self.is_spent:
+                return undecided(Verdict.UNKNOWN, "too many readings to try")
+            self._tried[key] = found = Finding(self._decide(claim, givens, self._seed), claim, givens)
+            self._undecided += not (found.holds or found.fails)
+        return self._tried[key]
+
+
+def _is_about(fact: Relation, letters: set[str]) -> bool:
+    """Whether a condition brings in one new letter at most, besides indices and sizes."""
+    own = free_names(fact.left.row + fact.right.row) - set("ijknNmKI")
+    return bool(own & letters) and len(own - letters) <= 1

@@ -1,0 +1,146 @@
+"""What each relation of a display is: a definition, a premise, a consequence of the row before, or a claim."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from quod.documents.chains.tidy import DEFINES, DESCRIBES, SET_EQUAL
+from quod.documents.judging import Judging
+from quod.documents.memory import Memory, head_of, is_name
+from quod.documents.prose.cues import Cue
+from quod.documents.relations import ASSUMED, Finding, Relation, Side, undecided
+from quod.documents.terms.term import number, walk
+from quod.verdicts import Verdict
+
+_EQUAL = ("=", r"\equiv")
+_ZERO = Side("0", (number(0),))
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What stands around a chain."""
+
+    cue: Cue = Cue.NONE
+    conditions: Sequence[Relation] = ()
+    is_assumed: bool = False  # by `quod: assume`
+    has_arrow: bool = False
+    implies_next: bool = False
+    opens_display: bool = True
+
+
+class Roles:
+    def __init__(self, memory: Memory, judging: Judging) -> None:
+        self._memory = memory
+        self._judging = judging
+        self._equation: Relation | None = None  # the last chain, from its first side to its last
+        self._derivative: Relation | None = None  # the last derivative that was worked out, set to zero
+        self._last_good: Side | None = None  # the side before a slip
+
+    def start_section(self) -> None:
+        self._equation = self._derivative = self._last_good = None
+
+    def chain(self, relations: list[Relation], setting: Setting, continues: bool) -> Iterator[Finding]:
+        """One finding for each relation. With `continues`, the chain opened in an earlier display."""
+        first = relations[0].left
+        findings = []
+        for at, relation in enumerate(relations):
+            opens = at == 0 and not continues
+            self._last_good = None if opens else self._last_good
+            found = self._relation(relation, setting, opens, len(relations) == 1)
+            if not opens and not found.holds and self._last_good:
+                found = self._past_slip(relation, setting) or found
+            self._last_good = (self._last_good or relation.left) if found.fails else None
+            findings.append(found)
+            is_zero = relation.right.is_zero and found is ASSUMED
+            if relation.sign in (*_EQUAL, *DEFINES) and not is_zero:
+                is_equality = all(earlier.sign in (*_EQUAL, *DEFINES) for earlier in relations[:at])
+                if is_equality:
+                    self._memory.learn(relation, any(earlier.fails for earlier in findings))
+            yield found
+        self._remember(first, relations)
+
+    def _remember(self, first: Side, relations: list[Relation]) -> None:
+        claims = [relation for relation in relations if relation.sign not in DESCRIBES]
+        if not claims:
+            return
+        last = claims[-1]
+        is_equality = all(relation.sign in (*_EQUAL, SET_EQUAL) for relation in claims)
+        self._equation = replace(last, left=first) if is_equality and not last.right.is_zero else last
+        if is_equality and any(term.is_derivative for term in walk(last.subject)):
+            nonzero = last.left if last.right.is_zero else last.right
+            self._derivative = replace(last, left=nonzero, sign="=", right=_ZERO)
+            if any(relation.left.is_zero or relation.right.is_zero for relation in claims):
+                self._equation = self._derivative
+
+    def _past_slip(self, relation: Relation, setting: Setting) -> Finding | None:
+        """A row that is right again after a slip in the row before is no second slip."""
+        found = self._judging.claim(replace(relation, left=self._last_good or relation.left), setting.conditions)
+        return found if found.holds else None
+
+    def _relation(self, relation: Relation, setting: Setting, opens: bool, is_alone: bool) -> Finding:
+        if relation.sign in DESCRIBES:
+            self._memory.describe(relation)
+            return ASSUMED
+        if error := relation.left.error or relation.right.error:
+            return undecided(Verdict.UNREAD, error)
+        if not relation.left.row or not relation.right.row:
+            return undecided(Verdict.UNREAD, f"{relation.sign} has nothing on one of its sides")
+        if relation.sign in DEFINES:
+            if not self._memory.define_firmly(relation, replaces=True) and opens:
+                self._memory.assume(replace(relation, sign="="))
+            return ASSUMED
+        is_named = opens and relation.sign in _EQUAL and is_name(relation.left.row)
+        if is_named and not setting.has_arrow and self._memory.define_firmly(relation, setting.cue is Cue.DEFINES):
+            return ASSUMED
+        if setting.is_assumed or relation.sign == SET_EQUAL:
+            return self._premise(replace(relation, sign="=") if relation.sign == SET_EQUAL else relation)
+        if is_named and setting.cue is Cue.DEFINES and setting.opens_display:
+            return self._premise(relation) if self._judging.is_firm(relation) else ASSUMED
+        found = self._judging.claim(relation, setting.conditions)
+        if found.holds:
+            return found
+        if opens:
+            return self._opening(relation, setting, found, is_named, is_alone)
+        is_derivative = any(term.is_derivative for term in walk(relation.subject))
+        if relation.right.is_zero and relation.sign == "=" and (setting.cue is Cue.SOLVES or is_derivative):
+            if setting.cue is Cue.SOLVES or found.decision.verdict != Verdict.REFUTED:
+                return self._premise(relation)
+        return found
+
+    def _opening(
+        self, relation: Relation, setting: Setting, found: Finding, is_named: bool, is_alone: bool
+    ) -> Finding:
+        """The first relation of a chain, which is no identity."""
+        is_firm = self._judging.is_firm(relation)
+        has_zero = relation.left.is_zero or relation.right.is_zero
+        is_led = setting.opens_display and not setting.has_arrow
+        solves = setting.cue is Cue.SOLVES and is_led
+        before = self._derivative if solves and self._derivative else self._equation
+        if before and not (is_firm and is_led and not solves):
+            follows = self._judging.consequence(relation, before, setting.conditions, softly=solves)
+            if follows.holds and not (solves and is_firm):
+                return follows
+            is_next = not is_led or (solves and not has_zero and before is self._derivative)
+            if follows.fails and is_next and (solves or not is_firm):
+                return follows
+        is_derivative = any(term.is_derivative for term in walk(relation.left.row))
+        if setting.implies_next and not setting.has_arrow:
+            return ASSUMED
+        if is_led and (
+            (solves and (has_zero or (is_alone and not is_derivative)))
+            or (setting.cue is Cue.ASSUMES and (is_alone or not found.fails))
+            or (setting.cue is Cue.DEFINES and (is_alone or not found.fails))
+        ):
+            return self._premise(relation)
+        if is_firm:
+            return found
+        if is_named and not found.fails:
+            return ASSUMED
+        if has_zero and is_derivative:
+            return self._premise(relation)
+        if not found.fails and not head_of(relation.left.row):
+            self._memory.notes.assume(relation)
+        return found
+
+    def _premise(self, relation: Relation) -> Finding:
+        self._memory.assume(relation)
+        return ASSUMED
