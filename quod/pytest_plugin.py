@@ -38,7 +38,9 @@ def pytest_runtest_makereport(call: pytest.CallInfo[None]) -> None:
     parts = (
         value for name, value in entry.locals.items() if name.startswith("@py_assert") or name in mentioned
     )
-    ours = (part for part in parts if type(part).__module__.startswith("quod.") and not isinstance(part, type))
+    ours = (
+        part for part in parts if type(part).__module__.startswith("quod.") and not isinstance(part, type)
+    )
     for explanation in dict.fromkeys(map(_explanation, ours)):
         if explanation:
             call.excinfo.value.add_note(f"\n{explanation}")

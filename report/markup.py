@@ -92,4 +92,6 @@ def _trimmed(term: str) -> str:
 def _portable(source: str) -> str:
     # The AMS blackboard alphabet has no digits, and fractions in successive rows of a matrix touch.
     source = " ".join(source.split()).replace(r"\mathbb{1}", r"\mathbf{1}")
-    return _MATRIX.sub(lambda match: re.sub(r"\\frac\{(\d+)\}\{(\d+)\}(?= ?(?:&|\\\\|\\end))", r"\1/\2", match[0]), source)
+    return _MATRIX.sub(
+        lambda match: re.sub(r"\\frac\{(\d+)\}\{(\d+)\}(?= ?(?:&|\\\\|\\end))", r"\1/\2", match[0]), source
+    )

@@ -23,6 +23,7 @@ def claim_record(outcome: ClaimOutcome) -> Record:
     context = _present(
         reading=list(outcome.reading),
         premises=[{"line": premise.place.line, "text": premise.text} for premise in outcome.premises],
+        simulation=None if outcome.simulation is None else outcome.simulation.to_json(),
     )
     identity = {} if outcome.id is None else {"id": outcome.id}
     return (

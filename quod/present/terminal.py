@@ -39,7 +39,10 @@ class Terminal:
         return f"\x1b[{code}m{text}\x1b[0m" if self.colour and code else text
 
     def claim(self, outcome: ClaimOutcome) -> str:
-        return "\n".join(line for link in outcome.links() for line in self._step(link))
+        lines = [line for link in outcome.links() for line in self._step(link)]
+        if (simulation := outcome.simulation) is not None:
+            lines += self.notes([Note("simulation", (simulation.verdict.value,), essential=not simulation)])
+        return "\n".join(lines)
 
     def _step(self, outcome: ClaimOutcome) -> Iterator[str]:
         decision, place, excerpt = outcome.decision, outcome.place, outcome.excerpt
