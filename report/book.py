@@ -11,7 +11,6 @@ from quod.report.drawing import Drawing, named_drawings
 from quod.running.outcomes import ClaimOutcome, Outcome, ResultOutcome, Skipped, Tally
 from quod.simulations.experiments import EXPERIMENTS
 from quod.simulations.experiments.outcome import Outcome as ExperimentOutcome
-from quod.verdicts import Verdict
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class FileChapter:
 
     @cached_property
     def failures(self) -> list[ClaimOutcome]:
-        return [claim for claim in self.claims if claim.verdict in (Verdict.REFUTED, Verdict.SUSPECT)]
+        return [claim for claim in self.claims if claim.fails]
 
     def label_of(self, claim: ClaimOutcome) -> str:
         """Empty unless the summary links to it."""

@@ -13,7 +13,7 @@ import jinja2
 import quod
 from quod.catalogue.outcome import Shown
 from quod.exhibits import Table
-from quod.present.notes import Part, Source, context_notes, decision_notes
+from quod.present.notes import Part, Source, claim_notes, decision_notes
 from quod.report import markup
 from quod.report.book import Book, Heading
 from quod.report.characters import declarations
@@ -79,7 +79,7 @@ def render(book: Book) -> str:
         next_table=itertools.count(1).__next__,
         column_formats=column_formats,
         decision_notes=decision_notes,
-        context_notes=context_notes,
+        claim_notes=claim_notes,
         colours=COLOURS,
         meanings=_VERDICTS,
         versions=_versions(),

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-import quod
 from quod.api.checked import Checked
 from quod.api.checking import check, listed_givens
 from quod.present.markdown import givens_markdown
 from quod.running.settings import TIMEOUT, Settings
 
 if TYPE_CHECKING:
+    from quod.api.simulating import Simulated
     from quod.verdicts import Formula
 
 
@@ -46,16 +46,20 @@ class Context:
         defaults: dict[str, Any] = {"seed": self._settings.seed, "timeout": self._settings.timeout}
         return check(claim, self._with(given), **defaults | options)
 
-    def simulate(self, claim: object, given: object = (), **options: Any) -> Any:
+    def simulate(self, claim: object, given: object = (), **options: Any) -> "Simulated":
         """`quod.simulate`, with this context's givens before any others."""
-        return quod.simulate(claim, given=self._with(given), **{"seed": self._settings.seed} | options)
+        from quod.api.simulating import simulate
+
+        return simulate(claim, given=self._with(given), **{"seed": self._settings.seed} | options)
 
     def check_code(
         self, function: Callable[..., Any], formula: object, given: object = (), **options: Any
     ) -> Any:
         """`quod.check_code`, with this context's givens before any others."""
+        from quod.api.code import check_code
+
         options = {"seed": self._settings.seed} | options
-        return quod.check_code(function, formula, given=self._with(given), **options)
+        return check_code(function, formula, given=self._with(given), **options)
 
     def _with(self, *given: object) -> tuple[object, ...]:
         return tuple(dict.fromkeys((*self._given, *(one for some in given for one in listed_givens(some)))))

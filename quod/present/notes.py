@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from quod.running.outcomes import ClaimOutcome
-from quod.verdicts import Counterexample, Decision, Fix, Formula, Verdict
+from quod.verdicts import Counterexample, Decision, Fix, Formula
 
 _SHORT_SIDES = 50  # characters; longer values are easier to compare one above the other
 
@@ -33,8 +33,13 @@ class Note:
 
 
 def claim_notes(outcome: ClaimOutcome) -> Iterator[Note]:
+    """The reading comes first, since a counterexample is in its symbols."""
+    if outcome.reading:
+        yield Note("reading", listed((Source(x) if isinstance(x, str) else x for x in outcome.reading), "; "))
     yield from decision_notes(outcome.decision)
-    yield from context_notes(outcome)
+    for premise in outcome.premises:
+        shown = getattr(premise, "formula", None) or Source(premise.text)
+        yield Note("premise", (shown, f" (line {premise.place.line})"), essential=outcome.fails)
 
 
 def decision_notes(decision: Decision) -> Iterator[Note]:
@@ -50,15 +55,6 @@ def decision_notes(decision: Decision) -> Iterator[Note]:
         yield Note("tried", (decision.extent,), essential=False)
     if decision.rules:
         yield Note("rules", listed(decision.rules), essential=False)
-
-
-def context_notes(outcome: ClaimOutcome) -> Iterator[Note]:
-    """What a verdict on a document's step takes from the rest of the document."""
-    failed = outcome.verdict in (Verdict.REFUTED, Verdict.SUSPECT)
-    if outcome.reading:
-        yield Note("reading", listed(map(Source, outcome.reading), "; "))
-    for premise in outcome.premises:
-        yield Note("premise", (Source(premise.text), f" (line {premise.place.line})"), essential=failed)
 
 
 def listed(parts: Iterable[Part], separator: str = ", ") -> tuple[Part, ...]:

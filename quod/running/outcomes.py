@@ -20,6 +20,10 @@ FAILED = frozenset({"refuted", "disagrees"})
 SETTLED = frozenset({"proved", "assumed", "agrees"})
 """All that a strict run accepts."""
 UNCHECKED = frozenset({"unknown", "unread", "assumed"})
+_ORDER = (
+    *("proved", "tested", "likely", "assumed", "unknown", "unread", "suspect", "refuted"),
+    *("agrees", "inconclusive", "disagrees", "skipped"),
+)
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,10 @@ class ClaimOutcome:
     @property
     def verdict(self) -> Verdict:
         return self.decision.verdict
+
+    @property
+    def fails(self) -> bool:
+        return self.verdict in (Verdict.REFUTED, Verdict.SUSPECT)
 
     def links(self) -> list["ClaimOutcome"]:
         """Itself; but a chain that is not proved throughout is shown one relation at a time."""
@@ -126,9 +134,8 @@ class Tally:
 
     def __str__(self) -> str:
         def listed(counts: Counter[str]) -> str:
-            order = [*reversed(Verdict), "agrees", "inconclusive", "disagrees", "skipped"]
             return ", ".join(
-                f"{counts[name]} {_counted(name, counts[name])}" for name in order if counts[name]
+                f"{counts[name]} {_counted(name, counts[name])}" for name in _ORDER if counts[name]
             )
 
         parts = [
