@@ -31,7 +31,7 @@ def _spread(parser: Parser, term: Node, shape: Shape, first: int) -> Node:
     size = term.args[0] if term.op == "neg" else term
     if size.op == "ones" and ONE not in shape and size.shape[1] == ONE:
         raise ShapeError(r"a bold 1 is a vector: for a matrix of ones write `\mathbf{1} \mathbf{1}^\top`")
-    if term.shape or holds_unknown(*shape) and size.op != "number":
+    if term.shape or (holds_unknown(*shape) and size.op != "number"):
         return term
     if size == ZERO:
         return build.zeros(shape)
@@ -66,13 +66,14 @@ def product_of(factors: Sequence[Node]) -> Node:
     return build.mul(*grouped)
 
 
-def matrix_of(rows: Sequence[Sequence[Node]]) -> Node:
-    """A plain 0 among blocks has the height of its row and the width of its column."""
+def matrix_of(parser: Parser, rows: Sequence[Sequence[Node]]) -> Node:
+    """A plain 0 among blocks has the height of its row and the width of its column, or else what fits."""
     if any(len(row) != len(rows[0]) for row in rows) or not any(part.shape for row in rows for part in row):
         return build.block(rows)
 
     def size(parts: Sequence[Node], axis: int) -> Node:
-        return next((build.dimensions(part)[axis] for part in parts if part != ZERO), ONE)
+        known = next((build.dimensions(part)[axis] for part in parts if part != ZERO), None)
+        return known or parser.sizes.at(parts[0].span or (0, 0), str(axis), ONE)
 
     widths = [size(column, 1) for column in zip(*rows, strict=True)]
     return build.block([
@@ -90,7 +91,7 @@ def each_entry(parser: Parser, statement: Callable[..., Node], *arrays: Node) ->
     indices: list[tuple[Node, Node]] = []
     for name, size in zip("ij", shape, strict=False):
         if size != ONE:
-            indices.append((parser.fresh(name, (), *arrays), size))
+            indices.append((parser.fresh(name, (), *arrays, *(index for index, _ in indices)), size))
     body = statement(*(build.entry(array, *(index for index, _ in indices)) for array in arrays))
     for index, size in reversed(indices):
         body = build.over("forall", index, ONE, size, body)

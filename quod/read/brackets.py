@@ -14,6 +14,11 @@ def _ends_operand(token: Token) -> bool:
     )
 
 
+def _evaluates(following: list[Token]) -> bool:
+    """The bar of `|_{x = 0}`."""
+    return [token.text for token in following[:2] + following[3:]] == ["_", "{", "="]
+
+
 def pair(tokens: list[Token]) -> list[Token]:
     """Set each bracket's partner. A bar left without one becomes `\\mid`."""
     stack: list[int] = []
@@ -25,6 +30,8 @@ def pair(tokens: list[Token]) -> list[Token]:
             bar.kind, bar.text = SIGN, r"\mid"
 
     for place, token in enumerate(tokens):
+        if token.text == "|" and token.partner < 0 and _evaluates(tokens[place + 1 : place + 5]):
+            token.kind, token.text = SIGN, r"\mid"
         if token.kind == SIGN and token.text in _BARS:
             follows_operand = place > 0 and _ends_operand(tokens[place - 1])
             closes = (
@@ -62,10 +69,16 @@ def _with_norms(tokens: list[Token], bars: set[int]) -> list[Token]:
             doubles |= {place + 1, inner.partner}
         elif closed and inner.text in ("+", "-") and _ends_operand(tokens[place - 1]):
             token.kind = UNKNOWN
-    if not doubles:
-        return tokens
-    kept = [place for place in range(len(tokens)) if place not in doubles]
-    moved = {old: new for new, old in enumerate(kept)}
-    for token in tokens:
-        token.partner = moved.get(token.partner, -1)
-    return [tokens[place] for place in kept]
+    return (
+        repaired(tokens, [token for place, token in enumerate(tokens) if place not in doubles])
+        if doubles
+        else tokens
+    )
+
+
+def repaired(tokens: list[Token], kept: list[Token]) -> list[Token]:
+    """Some of the paired tokens, with their partners at their new places."""
+    moved = {id(token): place for place, token in enumerate(kept)}
+    for token in kept:
+        token.partner = moved.get(id(tokens[token.partner]), -1) if token.partner >= 0 else -1
+    return kept

@@ -25,11 +25,14 @@ _LAW_LETTERS = {
 
 
 def _condition(parser: Parser, stretch: Stretch) -> Node:
+    if parser.find((r"\dots",), stretch):
+        listed = None if holds_statement(parser, stretch) else ellipses.listed_vector(parser, stretch)
+        return listed or parser.within(
+            stretch, parser.proposition if holds_statement(parser, stretch) else parser.expression
+        )
     parts = [
-        vector
-        if (vector := ellipses.listed_vector(parser, stretch))
-        else parser.within(part, parser.proposition if holds_statement(parser, part) else parser.expression)
-        for part in ([stretch] if parser.find((r"\dots",), stretch) else parser.split(stretch))
+        parser.within(part, parser.proposition if holds_statement(parser, part) else parser.expression)
+        for part in parser.split(stretch)
     ]
     if all(part.is_proposition for part in parts):
         return build.logic("and", *(piece for part in parts for piece in conjuncts(part)))
@@ -102,8 +105,8 @@ def probability(parser: Parser) -> Node:
     return build.probability(event, *condition)
 
 
-def law_ahead(parser: Parser) -> str | None:
-    token = parser.token
+def law_ahead(parser: Parser, distance: int = 0) -> str | None:
+    token = parser.ahead(distance)
     if token.text == r"\chi":
         return "chi2"
     return _LAWS.get(token.text.lower() if token.kind == WORD else _LAW_LETTERS.get(token.text, ""))

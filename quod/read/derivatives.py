@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from quod.errors import ShapeError
-from quod.read import arrays, names
+from quod.read import names
 from quod.read.parser import Parser, Stretch
 from quod.read.token import NAME
 from quod.tree import build
-from quod.tree.build import HALF, ONE, TWO
+from quod.tree.build import ONE, TWO
 from quod.tree.node import Node
 from quod.tree.walk import substitute, subtrees, transform, variable_of
 
@@ -21,8 +21,9 @@ def _by_symbol(parser: Parser, target: Node, body: Node, first: int) -> Node:
     if not body.shape:
         gradient = build.gradient(target, body)
         return build.transpose(gradient) if parser.prefer(-1, "gradients as rows") else gradient
-    if body.op == "gradient" and body.args[0] == target:
-        return build.hessian(target, body.args[1])
+    inner = body.args[0] if body.op == "transpose" else body
+    if inner.op == "gradient" and inner.args[0] == target:
+        return build.hessian(target, inner.args[1])
     jacobian = build.jacobian(target, body)
     rows_are_inputs = parser.choose(first, "a Jacobian has two layouts, so differentiate an entry")
     return build.transpose(jacobian) if rows_are_inputs else jacobian
@@ -36,9 +37,7 @@ def differentiate(parser: Parser, target: Node, body: Node, first: int) -> Node:
             return build.hessian(column, body.args[1])
         return build.jacobian(column, body) if body.shape else build.transpose(build.gradient(column, body))
     if target.op == "power" and target.args[0].op == "symbol" and target.args[1] == TWO:
-        square = parser.fresh("v", (), body)
-        rooted = substitute(body, {target.args[0].name: build.power(square, HALF)})
-        return build.at(square, target, build.derivative(square, rooted))
+        return build.divide(build.derivative(target.args[0], body), build.mul(TWO, target.args[0]))
     owner = target
     while owner.op in ("entry", "row", "column", "member"):
         owner = owner.args[0]
@@ -150,6 +149,10 @@ def fraction(parser: Parser, top: Stretch, bottom: Stretch, first: int) -> Node:
     def numerator() -> tuple[int, Node | None]:
         parser.take()
         order = _order(parser, parser.script("^"))
+        key = parser.resolve(parser.token) if parser.at + 1 == parser.stop else None
+        if key in parser.givens.symbols and key and len(names.parameters_of(parser, key) or ()) == 1:
+            parser.take()
+            return order, Node("call", name=key)  # `df / dx`, whose argument stands below
         return order, parser.expression() if parser.at < parser.stop else None
 
     order, body = parser.within(top, numerator)
@@ -161,6 +164,8 @@ def fraction(parser: Parser, top: Stretch, bottom: Stretch, first: int) -> Node:
         )
     with parser.binding(variables):
         targets = _targets(parser, bottom, order)
+    if body is not None and body.op == "call" and not body.args:
+        body = names.applied(parser, body.name, [variable_of(targets[0])], first)
     derived = _derived(parser, targets, body or _operand(parser, first), first)
     if loose := derived.free & variables.keys():
         raise parser.error(f"`{min(loose)}` is not declared", first)
@@ -215,10 +220,12 @@ def nabla(parser: Parser) -> Node:
         and parser.texts((parser.at, parser.at + 3)) in (["^", "{", r"\top"], ["^", "{", "T"])
     ):
         return _gradient(parser, target, order, call, first)
+    after_call = parser.at
     parser.seek(start)
     body = _operand(parser, first)
     if target.shape and body.shape and body.op == "mul" and call == body.args[0] and not call.shape:
-        return arrays.product_of([_gradient(parser, target, order, call, first), *body.args[1:]])
+        parser.seek(after_call)
+        return _gradient(parser, target, order, call, first)
     return _gradient(parser, target, order, body, first)
 
 
@@ -274,16 +281,3 @@ def primed(parser: Parser, order: int, point: Node, function: Callable[[Node], N
     for _ in range(order):
         body = _by_symbol(parser, variable, body, parser.at - 1)
     return build.at(variable, point, body)
-
-
-def evaluated(parser: Parser, body: Node) -> Node:
-    """After a bar: `|_{x = a}`, or `|_{x = a}^{b}` for the difference."""
-    first = parser.at
-    below, above = parser.scripts()
-    sides = parser.split(below, ("=",)) if below else []
-    if len(sides) != 2 or (variable := parser.value(sides[0])).op != "symbol":
-        raise parser.error("say where to evaluate, as in `|_{x = 0}`", first)
-    low = build.at(variable, arrays.with_zeros([variable, parser.value(sides[1])])[1], body)
-    if above is None:
-        return low
-    return build.sub(build.at(variable, parser.value(parser.split(above, ("=",))[-1]), body), low)

@@ -1,7 +1,7 @@
 """What brackets, bars and environments enclose."""
 
 from quod.errors import ReadError
-from quod.read import arrays, ellipses
+from quod.read import arrays, ellipses, evaluations
 from quod.read.parser import PLAIN_BRACKETS, Parser, Stretch
 from quod.read.propositions import all_of, holds_statement
 from quod.tree import build
@@ -59,7 +59,9 @@ def _environment(parser: Parser) -> Node:
         return _cases(parser, stretch)
     if name not in _MATRICES:
         raise parser.error(f"quod does not know the environment `{name}`", first)
-    matrix = arrays.matrix_of([[parser.value(cell) for cell in row] for row in _rows(parser, stretch)])
+    matrix = arrays.matrix_of(
+        parser, [[parser.value(cell) for cell in row] for row in _rows(parser, stretch)]
+    )
     return build.det(matrix) if name == "vmatrix" else matrix
 
 
@@ -107,7 +109,7 @@ def _listed(parser: Parser, stretch: Stretch, first: int) -> Node:
     if column is None:
         parts = parser.values(stretch)
         if any(part.shape for part in parts):
-            return arrays.matrix_of([parts])
+            return arrays.matrix_of(parser, [parts])
         column = build.block([[part] for part in parts])
     if parser.texts((parser.at, parser.at + 4)) in (["^", "{", "T", "}"], ["^", "{", r"\top", "}"]):
         parser.seek(parser.at + 4)
@@ -136,11 +138,23 @@ def enclosed(parser: Parser) -> Node:
         and parser.ahead().text.startswith(r"\begin")
     ):
         return parser.within(parser.group(any_closer=True), lambda: _cases(parser, parser.group()))
+    if (
+        opener in (*PLAIN_BRACKETS, "{")
+        and token.partner > 0
+        and evaluations.binding_script(parser, token.partner + 1)
+    ):
+        return evaluations.evaluated(
+            parser, token.partner + 1, lambda: parser.value(parser.group()), opener != "["
+        )
     stretch = parser.group()
     if opener == "[" and holds_statement(parser, stretch):
         return build.indicator(parser.within(stretch, parser.proposition))
     if opener in PLAIN_BRACKETS or opener == "{":
-        return _grouped(parser, opener, stretch, first)
+        value = _grouped(parser, opener, stretch, first)
+        has_ends = (parser.token.text, parser.look(parser.after(parser.at + 1)).text) == ("_", "^")
+        if opener == "[" and has_ends and not value.shape and parser.ahead(2).text != "+":
+            return evaluations.between_ends(parser, value, first)
+        return value
     if opener == r"\langle":
         parts = parser.values(stretch, (",", r"\mid"))
         if len(parts) == 1:

@@ -8,7 +8,7 @@ from quod.errors import LimitError
 from quod.read import binders, chance, derivatives, enclosures, functions, indices, names, optima, sets
 from quod.read.limits import MAX_DIGITS
 from quod.read.names import Written
-from quod.read.parser import Parser, Stretch
+from quod.read.parser import PLAIN_BRACKETS, Parser, Stretch
 from quod.read.propositions import holds_statement
 from quod.read.token import NAME, NUMBER, OPEN, WORD
 from quod.tree import build
@@ -76,10 +76,22 @@ def _event_ahead(parser: Parser, place: int) -> bool:
     return opener.kind == OPEN and opener.partner > 0 and holds_statement(parser, (place + 1, opener.partner))
 
 
+def _set_indicator(parser: Parser) -> Node | None:
+    """`1_{[a, b]}(x)`."""
+    opener, end = parser.ahead(3), parser.after(parser.at + 2)
+    if parser.ahead().text != "_" or opener.text not in PLAIN_BRACKETS or parser.look(end).text != "(":
+        return None
+    if parser.find((",",), (parser.at + 4, opener.partner)) is None:
+        return None
+    parser.seek(parser.at + 2)
+    values = parser.within(parser.group(), lambda: sets.read_set(parser))
+    return build.indicator(values.contains(parser, parser.value(parser.group())))
+
+
 def _indicator(parser: Parser) -> Node | None:
     place = parser.at + 1 + (parser.ahead().text == "_")
     if not _event_ahead(parser, place):
-        return None
+        return _set_indicator(parser)
     parser.seek(place)
     return build.indicator(parser.within(parser.group(), parser.proposition))
 
@@ -106,6 +118,19 @@ def _constant_array(parser: Parser, name: Written, kind: str) -> Node:
     return _with_scripts(parser, value, name)
 
 
+def _basis_vector(parser: Parser, name: Written, below: Stretch) -> Node:
+    """`e_j` is a column of the identity, if `j` is an index."""
+    if parser.is_new(parser.look(below[0])) or parser.look(below[0]).kind == WORD:
+        raise names.undeclared(parser, name)
+    (index,) = indices.read_indices(parser, below, 1)
+    size = parser.sizes.at(parser.span(name.first, name.first + 1))
+    if size == ONE:
+        raise names.undeclared(parser, name)
+    indices.check_index(parser, index, size, name.first)
+    name.below = None
+    return _with_scripts(parser, build.column(build.identity(size), index), name)
+
+
 def _built_in_letter(parser: Parser, name: Written) -> Node | None:
     """What a letter means when no given declares it."""
     text = name.token.text
@@ -115,6 +140,16 @@ def _built_in_letter(parser: Parser, name: Written) -> Node | None:
         return _constant_array(parser, name, text[-2])
     if text in ("e", r"\pi") and not name.below and not name.primes:
         return _with_scripts(parser, build.E if text == "e" else build.PI, name)
+    if text in ("e", r"\mathbf{e}") and name.below and not name.primes:
+        return _basis_vector(parser, name, name.below)
+    opener = parser.token
+    if (
+        text == "B"
+        and not name.below
+        and opener.text == "("
+        and len(parser.split((parser.at + 1, opener.partner))) == 2
+    ):
+        return _with_scripts(parser, functions.beta(parser), name)
     if text in functions.LETTERS and not name.below and functions.is_bracketed(parser):
         parser.seek(name.first)
         return functions.function(parser, functions.LETTERS[text])

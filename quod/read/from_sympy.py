@@ -10,7 +10,7 @@ from quod.tree.node import Node
 from quod.tree.walk import conjuncts
 
 
-def _statement(formula: object, givens: Givens) -> Node:
+def read_statement_under(formula: object, givens: Givens) -> Node:
     if isinstance(formula, str):
         return read_claim(formula, givens)
     from quod.read.symbolic.expressions import read_statement
@@ -40,13 +40,13 @@ def read_mixed_givens(given: Sequence[object], mentioned: Sequence[object] = ())
             base = declare(base, [symbols[name]], objects)
     givens = declare(givens, list(symbols.values()), objects)
     stated = [formula for formula in given if not isinstance(formula, str) and not is_symbol(formula)]
-    facts = [part for formula in stated for part in conjuncts(_statement(formula, givens))]
+    facts = [part for formula in stated for part in conjuncts(read_statement_under(formula, givens))]
     return givens.assuming(*(fact for fact in dict.fromkeys(facts) if fact not in givens.facts))
 
 
 def read_mixed(claim: object, given: Sequence[object] = ()) -> tuple[Node, Givens]:
     try:
         givens = read_mixed_givens(given, [claim])
-        return _statement(claim, givens), givens
+        return read_statement_under(claim, givens), givens
     except RecursionError:
         raise ReadError("this SymPy expression is nested too deeply") from None

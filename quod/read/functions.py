@@ -13,7 +13,14 @@ from quod.tree.build import ONE, ZERO, apply
 from quod.tree.node import Node
 
 _OPERATORS = (r"\sum", r"\prod", r"\int", r"\nabla", r"\mathbb{E}", r"\mathbb{P}")
-_INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan"}
+_INVERSES = {
+    "sin": "arcsin",
+    "cos": "arccos",
+    "tan": "arctan",
+    "sinh": "arsinh",
+    "cosh": "arcosh",
+    "tanh": "artanh",
+}
 
 
 def _reciprocal(name: str) -> Callable[[Node], Node]:
@@ -37,9 +44,12 @@ _UNARY: dict[str, Callable[[Node], Node]] = {
         "sigmoid": lambda x: build.divide(ONE, build.add(ONE, apply("exp", build.neg(x)))),
         "softplus": lambda x: apply("log", build.add(ONE, apply("exp", x))),
         "logit": lambda x: apply("log", build.divide(x, build.sub(ONE, x))),
+        "artanh": lambda x: build.divide(apply("log", build.divide(build.add(ONE, x), build.sub(ONE, x))), 2),
+        "arsinh": lambda x: apply("log", build.add(x, build.root(build.add(build.power(x, 2), ONE)))),
+        "arcosh": lambda x: apply("log", build.add(x, build.root(build.sub(build.power(x, 2), ONE)))),
+        "erfc": lambda x: build.sub(ONE, apply("erf", x)),
     }.items()
 }  # fmt: skip
-NAMES = frozenset(_UNARY) | {"softmax"}
 LETTERS = {r"\Gamma": "gamma", r"\Phi": "Phi", r"\psi": "digamma"}
 
 
@@ -116,12 +126,13 @@ def _argument(parser: Parser, name: str, first: int) -> Node:
     return argument
 
 
-def _softmax(parser: Parser, z: Node) -> Node:
+def _of_exponentials(parser: Parser, name: str, z: Node) -> Node:
     if not build.is_vector(z):
-        raise ShapeError(f"softmax needs a vector, not {build.describe_shape(z)}")
+        raise ShapeError(f"{name} needs a vector, not {build.describe_shape(z)}")
     index = parser.fresh("k", (), z)
     total = build.over("sum", index, ONE, z.shape[0], apply("exp", build.entry(z, index)))
-    return build.named(r"\operatorname{softmax}", build.divide(apply("exp", z), total), [z])
+    meaning = build.divide(apply("exp", z), total) if name == "softmax" else apply("log", total)
+    return build.named(rf"\operatorname{{{name}}}", meaning, [z])
 
 
 def function(parser: Parser, name: str) -> Node:
@@ -144,12 +155,19 @@ def function(parser: Parser, name: str) -> Node:
         parser.choose(first, "it may be a function of the matrix, or of each entry", 1)
 
     def at(x: Node) -> Node:
-        if name == "softmax":
-            return _softmax(parser, x)
+        if name in ("softmax", "logsumexp"):
+            return _of_exponentials(parser, name, x)
         return _UNARY[name](x) if base == build.E else build.log_base(x, base)
 
     value = derivatives.primed(parser, primes, argument, at) if primes else at(argument)
     return build.power(value, exponent) if exponent else value
+
+
+def beta(parser: Parser) -> Node:
+    """After the `B` of `B(a, b)`."""
+    a, b = parser.values(parser.group())
+    meaning = build.divide(build.mul(apply("gamma", a), apply("gamma", b)), apply("gamma", build.add(a, b)))
+    return build.named(r"\mathrm{B}", meaning, [a, b])
 
 
 def extreme(parser: Parser) -> Node:
@@ -163,7 +181,7 @@ def extreme(parser: Parser) -> Node:
     if parser.tokens[stretch[0] - 1].text == "{":
         stretch = (stretch[0] + 1, stretch[1] - 1)
     if run := ellipses.listed_run(parser, stretch):
-        return build.over(name + "_over", *run)
+        return run.over(name + "_over")
     values = parser.values(stretch)
     if len(values) > 1:
         return reduce(partial(apply, name), values)

@@ -1,13 +1,15 @@
 """Sums and products, and the passes that settle sizes."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import TypeVar
 
 from quod.errors import ReadError, ShapeError
-from quod.read import arrays, derivatives, ellipses, factors, propositions
+from quod.read import arrays, ellipses, evaluations, factors, propositions
 from quod.read.ellipses import DOTS
 from quod.read.parser import Parser
 from quod.read.sizes import holds_unknown
+from quod.read.spellings import PROSE
 from quod.read.token import NAME, NUMBER, OPEN, WORD
 from quod.read.tokens import tokenize
 from quod.tree import build
@@ -15,10 +17,15 @@ from quod.tree.node import Node
 
 T = TypeVar("T")
 _TIMES = (r"\cdot", r"\times", "*")
+_AFTER_LIST = ("+", "-", ",", "", *propositions.RELATIONS)
 _ENTRYWISE = (r"\odot", r"\circ")
 
 
 class Grammar(Parser):
+    @cached_property
+    def has_bars(self) -> bool:
+        return any(token.text == r"\mid" for token in self.tokens)
+
     def settled(self, read: Callable[[], T]) -> T:
         """Read all the tokens, again and again until `I` and its kin have their sizes."""
         while True:
@@ -61,13 +68,7 @@ class Grammar(Parser):
     def starts_factor(self) -> bool:
         token = self.token
         if token.kind == WORD:
-            if token.text in ("rank", "twice", "negative", "monotonically") or token.text.lower() in (
-                "psd",
-                "spd",
-                "pd",
-            ):
-                return token.text == "rank" and self.look(self.at - 1).kind != WORD
-            return token.is_name
+            return token.is_name and not (token.text == "rank" and self.look(self.at - 1).text in PROSE)
         return token.kind in (NAME, NUMBER, OPEN) or token.text in factors.FORMS
 
     def factor(self) -> Node:
@@ -85,7 +86,9 @@ class Grammar(Parser):
             return terms[0]
         while self.token.text in ("+", "-"):
             start, negative = self.at, self.take().text == "-"
-            if self.token.text == r"\dots" and self.ahead().text in ("+", "-"):
+            if self.token.text == r"\dots" and self.ahead().text not in _TIMES:
+                if negative != (terms[-1].op == "neg"):
+                    raise self.error(ellipses.UNCLEAR, first)
                 self.take()
                 terms.append(DOTS)
             else:
@@ -105,12 +108,12 @@ class Grammar(Parser):
             value = self.deeper(lambda: self.term(ends))
             return build.neg(value).located(self.span(first)) if negative else value
         try:
-            value = self._product(ends)
+            if ends is None and self.has_bars and (bar := evaluations.bar_ahead(self)):
+                value = evaluations.evaluated(self, bar + 1, lambda: self.value((first, bar)))
+            else:
+                value = self._product(ends)
             while self.token.text in _ENTRYWISE:
                 value = self._entrywise(value, ends, first)
-            if self.token.text == r"\mid" and self.ahead().text in ("_", "^") and ends is None:
-                self.take()
-                value = derivatives.evaluated(self, value)
         except ReadError as error:
             error.span = error.span or self.span(first)
             raise
@@ -149,9 +152,7 @@ class Grammar(Parser):
         while True:
             text = self.token.text
             joins = (
-                text in _TIMES
-                or text == "/"
-                or (text == r"\dots" and self.ahead().text not in ("+", "-", ",", ""))
+                text in _TIMES or text == "/" or (text == r"\dots" and self.ahead().text not in _AFTER_LIST)
             )
             if not (joins or self.starts_factor()) or (ends and ends()):
                 return self._multiplied(found, first)

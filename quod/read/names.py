@@ -7,7 +7,7 @@ from quod.errors import LimitError, ReadError, ShapeError
 from quod.read import ellipses, indices
 from quod.read.errors import UndeclaredError
 from quod.read.parser import Parser, Stretch
-from quod.read.token import NAME, Token, script
+from quod.read.token import NAME, UNKNOWN, WORD, Token, script
 from quod.tree import build
 from quod.tree.build import ONE
 from quod.tree.givens import Definition
@@ -49,6 +49,12 @@ def written(parser: Parser) -> Written:
 
 def suffix(parser: Parser, name: Written, primes: bool = True, above: bool = True, below: bool = True) -> str:
     """The chosen scripts, as they are spelled in a symbol's name."""
+    for stretch in (name.above if above else None, name.below if below else None):
+        for place in range(*stretch or (0, 0)):
+            # A name is printed as it stands, so it holds nothing that quod does not know.
+            if parser.tokens[place].kind == UNKNOWN:
+                parser.seek(place)
+                raise parser.unexpected()
     text = "'" * name.primes if primes else ""
     if above and name.above:
         text += script("^", parser.tokens[slice(*name.above)])
@@ -76,6 +82,14 @@ def lookup(parser: Parser, name: Written) -> tuple[str, Written] | None:
             family = _family(parser, token, stem) if name.below or sample_index(parser, rest) else None
             if name.below and (whole := parser.resolve(token, suffix(parser, name, primes, above))):
                 running = any(text in parser.bound for text in parser.texts(name.below))
+                if (
+                    not family
+                    and whole not in parser.bound
+                    and parser.texts(name.below)[0] in parser.ranges
+                    and len(parser.texts(name.below)) == 1
+                ):
+                    message = rf"`{whole}` is declared as one symbol, and here its subscript runs: declare a family, as in `{token.key}_1, \dots, {token.key}_n`"
+                    raise ReadError(message, parser.span(name.first, name.below[1] + 1))
                 if not (running and family) or whole in parser.bound:
                     rest.below = None
                     return whole, rest
@@ -125,6 +139,10 @@ def undeclared(parser: Parser, name: Written) -> UndeclaredError:
     whole = name.below and (parser.resolve(token) or parser.tokens[name.below[0]].kind != NAME)
     shown = key if whole else token.key + "'" * name.primes
     message = rf"`{shown}` is not declared: add a given such as `{shown} \in \mathbb{{R}}`"
+    if token.kind == WORD and not token.upright and token.text.islower():
+        message = f"quod does not know `{token.text}`"
+    elif token.kind == WORD:
+        message = rf"quod does not know `{token.text}`: if it is a name, declare it, as in `{shown} \in \mathbb{{R}}`"
     if parser.resolve(token, "_") and not name.below:
         message = f"`{shown}` names a family: give it an index"
     return UndeclaredError(

@@ -9,6 +9,7 @@ from quod.read import binders, names, ranges, sets
 from quod.read.errors import AmbiguityError
 from quod.read.parser import Parser, Stretch
 from quod.read.sizes import holds_unknown
+from quod.read.spellings import SUBJECT_TO
 from quod.read.token import NAME
 from quod.tree import build
 from quod.tree.build import ONE, TRUE
@@ -78,16 +79,14 @@ def _runs_over_integers(parser: Parser, below: Stretch, above: Stretch | None, f
         parser.knows(name) and names.plain_value(parser, name, first).shape
     ):
         return True
-    if len(sides) != 3:
-        return False
     symbols = parser.givens.symbols
-    if name in symbols:
-        return symbols[name].integer
-    if any(text in symbols and symbols[text].integer for text in parser.texts(sides[2])):
-        return name in _INDEX_LETTERS or bool(
-            parser.choose(first, r"write `\in [a, b]` or `\in \{a, \dots, b\}`")
-        )
-    return name in _INDEX_LETTERS
+    if name in symbols or len(sides) == 1:
+        return len(sides) == 3 and symbols[name].integer
+    is_index = name in _INDEX_LETTERS
+    ends_at_integer = any(text in symbols and symbols[text].integer for text in parser.texts(sides[-1]))
+    if is_index == ends_at_integer or (len(sides) == 2 and name not in ("i", "j", "k", "n")):
+        return is_index and len(sides) == 3
+    return is_index != bool(parser.choose(first, r"write `\in [a, b]` or `\in \{a, \dots, b\}`"))
 
 
 def _objective(
@@ -158,8 +157,25 @@ def _shapes_of(parser: Parser, name: str, domain: sets.Set | None, first: int) -
     return list(shapes(parser))
 
 
+def _subject_to(parser: Parser) -> Stretch | None:
+    """The constraints after "s.t.", which reach to the end of the brackets round the optimum."""
+    place = parser.find(SUBJECT_TO)
+    if place is None or parser.find(ranges.COMPARISONS, (parser.at, place)) is not None:
+        return None
+    start = place + (1 if parser.tokens[place].text == "st" else 2)
+    if any(
+        len(parser.split(part, ranges.COMPARISONS)) > 2
+        for part in parser.split((start, parser.stop), (",", "and"))
+    ):
+        if parser.stop == len(parser.tokens):
+            raise parser.error("put brackets round the optimum and its constraints", place)
+    return start, parser.stop
+
+
 def _over_reals(parser: Parser, op: str, below: Stretch, whole_side: bool, first: int) -> Node:
     domains, constraints = _variables(parser, below)
+    subject_to = _subject_to(parser) if whole_side else None
+    constraints += [subject_to] if subject_to else []
     if len(domains) > 1 and (op.startswith("arg") or constraints):
         raise parser.error("this optimum takes one variable", first)
 
@@ -173,6 +189,8 @@ def _over_reals(parser: Parser, op: str, below: Stretch, whole_side: bool, first
         with parser.binding(variables):
             stated = [parser.within(clause, parser.proposition) for clause in constraints]
             body, outside = _objective(parser, op, variables, whole_side)
+        if subject_to and parser.token.text in SUBJECT_TO:
+            parser.seek(subject_to[1])
         for name, variable in reversed(variables.items()):
             parts = [part for limit in limits[name] + stated for part in conjuncts(limit)]
             body = build.optimum(op, variable, build.logic("and", *parts), body)

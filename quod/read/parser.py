@@ -25,6 +25,7 @@ BRACKETS = {
     r"\lceil": r"\rceil", r"\lfloor": r"\rfloor",
 }  # fmt: skip
 PLAIN_BRACKETS = ("(", "[", r"\{")
+_SPARE_LETTERS = {"i": "ijklm", "j": "jklm", "k": "kjlm", "t": "tsuz", "u": "uzst"}
 _COMMANDS = sorted({*spellings.SIGNS, *spellings.LETTERS, *spellings.COMMAND_WORDS, *spellings.ACCENTS,
                     r"\mathbb", r"\mathbf", r"\text", r"\operatorname", r"\left", r"\right"})  # fmt: skip
 
@@ -61,7 +62,7 @@ class Parser(ABC):
         self.work = work or Work()
         self.sizes = Sizes()
         self.bound: dict[str, Node] = {}
-        self.ranges: dict[str, tuple[Node, Node]] = {}
+        self.ranges: dict[str, tuple[Node, Node] | None] = {}  # of each bound index, where it is known
         self.stop = len(tokens)
         self.side_start = -1  # where the sum being read began
         self.end_token = Token(END, "", len(text), len(text))
@@ -255,17 +256,32 @@ class Parser(ABC):
             or hidden.parameters is not None
             or (hidden.integer and any(name in size.free for size in self.declared_sizes()))
         ):
-            return self.fresh(name, shape)
+            return self.fresh(name + "'", shape)
         return node
 
     def fresh(self, name: str, shape: Shape = (), *beside: Node) -> Node:
         taken = {*self.givens.symbols, *self.givens.definitions, *(node.name for node in self.bound.values())}
-        return unused_symbol(build.symbol(name, shape), taken.union(*(node.free for node in beside)))
+        taken = taken.union(*(node.free for node in beside))
+        spare = (other for other in _SPARE_LETTERS.get(name, "") if not {other, other + "_"} & taken)
+        return unused_symbol(build.symbol(next(spare, name), shape), taken)
+
+    def is_whole(self, node: Node) -> bool:
+        """Whether the value is plainly an integer."""
+        if node.op == "symbol":
+            symbol = self.givens.symbols.get(node.name)
+            return (
+                node.name in self.ranges if node in self.bound.values() else bool(symbol and symbol.integer)
+            )
+        if node.op in ("add", "neg", "mul", "named"):
+            return all(map(self.is_whole, node.args[:1] if node.op == "named" else node.args))
+        return node.value.denominator == 1 if node.op == "number" else node.name in ("floor", "ceil", "inf")
 
     @contextmanager
     def binding(self, variables: Mapping[str, Node]) -> Iterator[None]:
         bound, ranges = self.bound, self.ranges
-        self.bound, self.ranges = {**bound, **variables}, dict(ranges)
+        hidden = {node.name for node in variables.values()}
+        self.bound = {**bound, **variables}
+        self.ranges = {name: ends for name, ends in ranges.items() if name not in hidden}
         try:
             yield
         finally:
@@ -275,6 +291,8 @@ class Parser(ABC):
 def _unknown(text: str) -> str:
     if text[:1].isdigit():
         return f"a script without braces takes only the first digit of `{text}`: write `{{{text}}}`"
+    if text in ("-", "**"):
+        return "write a power with braces, as in `x^{-1}`"
     if text == "|":
         return r"these bars can pair up in more than one way: write `\left|` and `\right|`"
     if not text.startswith("\\"):

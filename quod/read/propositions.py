@@ -1,53 +1,29 @@
 """Statements: relations, chains, properties, logic and "for all"."""
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 
 from quod.errors import ReadError
-from quod.read import arrays, ranges, sets
+from quod.read import arrays, ellipses, properties, ranges, sets
+from quod.read.ellipses import DOTS
 from quod.read.parser import Parser, Stretch
-from quod.read.token import NUMBER, WORD
+from quod.read.spellings import SUBJECT_TO
+from quod.read.token import NAME, NUMBER, WORD
 from quod.tree import build
-from quod.tree.node import BEHAVIOURS, PROPERTIES, Node
-from quod.tree.walk import conjuncts, unfold
+from quod.tree.node import BEHAVIOURS, Node
+from quod.tree.walk import conjuncts, substitute, subtrees
 
 RELATIONS = ranges.COMPARISONS | {
     r"\succ": "succ", r"\succeq": "succeq", r"\prec": "succ", r"\preceq": "succeq", r"\approx": "approx",
     r"\equiv": "eq",
 }  # fmt: skip
-_STATEMENT_SIGNS = {*RELATIONS, r"\in", r"\notin", r"\implies", r"\iff", "and", "or", "not", r"\cap", r"\cup"}
-_QUANTIFIERS = ("for", r"\forall")
-_FILLERS = (
-    "is",
-    "are",
-    "an",
-    "has",
-    "have",
-    "matrix",
-    "matrices",
-    "function",
-    "functions",
-    "mutually",
-    "jointly",
-)
-_SYNONYMS = {
-    "psd": "positive semidefinite", "pd": "positive definite", "spd": "positive definite",
-    "nonsingular": "invertible", "strictly increasing": "increasing", "strictly decreasing": "decreasing",
-    "positivedefinite": "positive definite", "positivesemidefinite": "positive semidefinite",
-    "positive semi definite": "positive semidefinite", "nonnegative definite": "positive semidefinite",
-    "fullrank": "full rank", "independent and identically distributed": "iid",
-    "monotonically increasing": "increasing", "monotonically decreasing": "decreasing",
+_OVER_EVENTS = (r"\bigcup", r"\bigcap")
+_STATEMENT_SIGNS = {
+    *RELATIONS, *_OVER_EVENTS, r"\in", r"\notin", r"\implies", r"\iff", "and", "or", "not", r"\cap", r"\cup",
+    "even", "odd",
 }  # fmt: skip
-PHRASES = sorted(
-    (
-        phrase.split()
-        for phrase in (
-            *PROPERTIES, *BEHAVIOURS, *_SYNONYMS, "full rank", "idempotent", "negative definite",
-            "negative semidefinite", "independent", "iid", "differentiable", "twice differentiable",
-        )
-    ),
-    key=len,
-    reverse=True,
-)  # fmt: skip
+_QUANTIFIERS = ("for", r"\forall")
+_RISING, _FALLING = ("<", r"\le"), (">", r"\ge")
 
 
 def holds_statement(parser: Parser, stretch: Stretch) -> bool:
@@ -58,126 +34,194 @@ def holds_statement(parser: Parser, stretch: Stretch) -> bool:
         and parser.tokens[start].partner == stop - 1
     ):
         start, stop = start + 1, stop - 1
-    return parser.find(_STATEMENT_SIGNS, (start, stop)) is not None
+    return (
+        parser.find(_STATEMENT_SIGNS, (start, stop)) is not None
+        and parser.find(SUBJECT_TO, (start, stop)) is None
+    )
 
 
 def all_of(parts: Iterable[Node]) -> Node:
     return build.logic("and", *(piece for part in parts for piece in conjuncts(part)))
 
 
-def phrase(parser: Parser) -> str | None:
-    """Step over a property such as "is positive definite", and return its usual name."""
-    start = parser.at
-    while parser.token.text in _FILLERS:
-        parser.take()
-    for words in PHRASES:
-        if all(parser.ahead(k).text.lower() == word for k, word in enumerate(words)):
-            parser.seek(parser.at + len(words))
-            while parser.token.text in _FILLERS[5:]:
-                parser.take()
-            return _SYNONYMS.get(" ".join(words), " ".join(words))
-    parser.seek(start)
-    return None
-
-
-def phrases(parser: Parser) -> list[str]:
-    """One property or several: "symmetric and positive definite"."""
-    found: list[str] = []
-    while True:
-        start = parser.at
-        if found and not parser.accept("and"):
-            parser.accept(",")
-        if not (name := phrase(parser)):
-            parser.seek(start)
-            return found
-        found.append(name)
-
-
-def matrix_property(parser: Parser, name: str, matrix: Node, first: int) -> Node:
-    if name == "idempotent":
-        return build.relation("eq", build.mul(matrix, matrix), matrix)
-    if name.startswith("negative"):
-        return build.has_property(name.replace("negative", "positive"), build.neg(matrix))
-    if name == "full rank":
-        rows, columns = build.dimensions(matrix)
-        if rows == columns:
-            return build.has_property("invertible", matrix)
-        return build.logic(
-            "or", *(build.has_property(f"full {side} rank", matrix) for side in ("column", "row"))
-        )
-    if name not in PROPERTIES:
-        raise parser.error(f"`{name}` does not describe a matrix", first)
-    return build.has_property(name, matrix)
-
-
-def _described(parser: Parser, subject: Node, names: list[str], first: int) -> Node:
+def _described(parser: Parser, subjects: list[Node], names: list[str], first: int) -> Node:
     if not set(names) <= set(BEHAVIOURS):
-        return all_of(matrix_property(parser, name, subject, first) for name in names)
+        return all_of(
+            properties.holds(parser, name, subject, first) for subject in subjects for name in names
+        )
+    subject = subjects[0]
+    symbols = [part for part in subtrees(subject) if part.op == "symbol" and part.name in subject.free]
     if parser.accept("in"):
         variable = parser.factor()
     elif subject.op in ("named", "call") and len(subject.args) == 1 + (subject.op == "named"):
         variable = subject.args[-1]
+    elif len(symbols) == len(subjects) == 1:
+        variable = symbols[0]
     else:
         raise parser.error(rf"name the variable, as in `\text{{ {names[0]} in }} x`", first)
-    if variable.op != "symbol":
-        raise parser.error(f"`{names[0]} in` needs a declared symbol", first)
-    return all_of(build.behaves(name, variable, subject) for name in names)
+    if variable.op != "symbol" or parser.token.text == ",":
+        raise parser.error(f"`{names[0]} in` needs one declared symbol", first)
+    return all_of(build.behaves(name, variable, subject) for subject in subjects for name in names)
 
 
-def _rounded(parser: Parser, exact: Node, rounded: Node, start: int, first: int) -> Node:
-    tokens = [token for token in parser.tokens[start : parser.at] if token.text not in ("+", "-")]
-    texts = [token.text for token in tokens]
-    if tokens[0].kind == NUMBER:
-        places, value = len(texts[0].partition(".")[2]), unfold(rounded)
-        if len(texts) == 1:
-            return build.approx(exact, value, places)
-        sign = -1 if parser.tokens[start].text == "-" else 1
-        digits = (
-            sign
-            * parser.value(
-                (parser.tokens.index(tokens[0], start),) * 1 + (parser.tokens.index(tokens[0], start) + 1,)
-            ).value
-        )
-        if texts[1:] == [r"\%"]:
-            return build.approx(exact, build.number(digits / 100), places + 2)
-        if (
-            texts[1] in (r"\times", r"\cdot")
-            and texts[2:5] == ["10", "^", "{"]
-            and len(texts) == 7
-            and texts[5].isdigit()
-            and len(texts[5]) < 4
+def _rounded(parser: Parser, exact: Node, start: int, first: int) -> Node:
+    """The tokens from `start` to here are the rounded number."""
+    sign, start = (
+        (-1 if parser.tokens[start].text == "-" else 1),
+        start + (parser.tokens[start].text in ("+", "-")),
+    )
+    digits, *rest = parser.texts((start, parser.at))
+    match rest:
+        case []:
+            shift: int | None = 0
+        case [r"\%"]:
+            shift = -2
+        case [r"\times" | r"\cdot", "10", "^", "{", *power, "}"] if (
+            "".join(power).removeprefix("-").isdigit()
         ):
-            shift = int(texts[5]) * (-1 if parser.look(parser.at - 3).text == "-" else 1)
-            return build.approx(exact, build.number(digits * build.number(10).value ** shift), places - shift)
-    raise parser.error(r"after `\approx` quod reads a rounded number, such as `0.863`", first)
+            shift = int("".join(power)) if len(power[-1]) < 4 else None
+        case _:
+            shift = None
+    if shift is None or parser.tokens[start].kind != NUMBER:
+        raise parser.error(r"after `\approx` quod reads a rounded number, such as `0.863`", first)
+    value = sign * Fraction(digits) * Fraction(10) ** shift
+    return build.approx(exact, build.number(value), len(digits.partition(".")[2]) - shift)
+
+
+def compared(parser: Parser, sign: str, left: Node, right: Node, first: int) -> Node:
+    if sign == r"\approx":
+        raise parser.error(r"`\approx` compares one number with its rounded value", first)
+    sides = (right, left) if sign.startswith(r"\prec") else (left, right)
+    return arrays.compare(parser, RELATIONS[sign], *sides, first)
+
+
+def _comma(parser: Parser) -> bool:
+    before, after = parser.look(parser.at - 1), parser.ahead()
+    if parser.token.text == "," and before.kind == after.kind == NUMBER and after.start == before.end + 1:
+        raise parser.error("write a number without a comma, and its decimals after a point")
+    return parser.accept(",")
+
+
+def _subjects(parser: Parser) -> list[Node]:
+    subjects = [parser.expression()]
+    while _comma(parser):
+        subjects.append(DOTS if parser.accept(r"\dots") else parser.expression())
+    return subjects
+
+
+def _of_each(
+    parser: Parser, subjects: list[Node], statement: Callable[[Node], Node], first: int
+) -> list[Node]:
+    if DOTS not in subjects:
+        return [statement(subject) for subject in subjects]
+    run = ellipses.run_at(parser, subjects, first)
+    each = build.over("forall", run.index, run.low, run.high, statement(run.body))
+    return [
+        *map(statement, subjects[: run.start]),
+        each,
+        *_of_each(parser, subjects[run.stop :], statement, first),
+    ]
+
+
+def _shares_bounds(parser: Parser, sign: str, left: list[Node]) -> bool:
+    """In `0 < a, b < 1` both names lie between both bounds."""
+    signs = _RISING if sign in _RISING else _FALLING if sign in _FALLING else ()
+    end = parser.find(signs)
+    if end is None or any(part.free for part in left) or parser.find((",",), (parser.at, end)) is None:
+        return False
+    kinds = {
+        parser.tokens[place].kind
+        for place in parser.outer((parser.at, end))
+        if parser.tokens[place].text not in (",", "_", "{", r"\dots")
+    }
+    return kinds == {NAME} and not parser.prefer(parser.at, "two separate bounds")
+
+
+def _ordered_run(parser: Parser, sign: str, shown: list[Node], first: int) -> tuple[Node, Node]:
+    """After `a_1 \\le \\dots`: that neighbours are so ordered, and the last member."""
+    parser.expect(sign)
+    run = ellipses.run_at(parser, [*shown, DOTS, last := parser.expression()], first)
+    following = substitute(run.body, {run.index.name: build.add(run.index, 1)})
+    step = compared(parser, sign, run.body, following, first)
+    return build.over("forall", run.index, run.low, build.sub(run.high, 1), step), last
 
 
 def _chain(parser: Parser, subjects: list[Node], first: int) -> Node:
     links: list[Node] = []
     while parser.token.text in RELATIONS:
         sign, start = parser.take().text, parser.at
-        right = parser.expression()
         try:
-            for left in subjects:
-                if sign == r"\approx":
-                    link = _rounded(parser, left, right, start, first)
-                else:
-                    sides = (right, left) if sign.startswith(r"\prec") else (left, right)
-                    link = arrays.compare(parser, RELATIONS[sign], *sides, first)
-                links.append(link.located(parser.span(first)))
+            if parser.accept(r"\dots"):
+                # The links shown before the dots are part of the run.
+                shown = [
+                    link.args[0]
+                    for link in links
+                    if link.op == RELATIONS[sign] and link.args[0].op == subjects[0].op
+                ]
+                link, last = _ordered_run(parser, sign, [*shown, *subjects], first)
+                links, rights = [*links[: len(links) - len(shown)], link], [last]
+            elif sign == "=" and parser.accept(r"\pm"):
+                size = parser.term()
+                if parser.token.text in RELATIONS:
+                    raise parser.unexpected()
+                signed = sets.of_values([build.neg(size), size])
+                return all_of([*links, *_of_each(parser, subjects, signed.entries, first)])
+            else:
+                rights = (
+                    _subjects(parser) if _shares_bounds(parser, sign, subjects) else [parser.expression()]
+                )
+                links += (
+                    link.located(parser.span(first))
+                    for link in _links(parser, subjects, sign, rights, start, first)
+                )
         except ReadError as error:
             error.span = error.span or parser.span(first)
             raise
         # What follows a rounded value speaks of the exact one.
         if sign != r"\approx":
-            subjects, first = [right], start
+            subjects, first = rights, start
     return build.logic("chain", *links)
+
+
+def _links(
+    parser: Parser, lefts: list[Node], sign: str, rights: list[Node], start: int, first: int
+) -> list[Node]:
+    if len(rights) > 1:
+        return _of_each(parser, rights, lambda right: compared(parser, sign, lefts[0], right, first), first)
+    if sign == r"\approx":
+        return _of_each(parser, lefts, lambda left: _rounded(parser, left, start, first), first)
+    return _of_each(parser, lefts, lambda left: compared(parser, sign, left, rights[0], first), first)
+
+
+def _for_some(parser: Parser, header: ranges.Header, read: Callable[[], Node], first: int) -> Node:
+    body = build.logic("not", ranges.with_body(parser, header, read))
+    return build.logic("not", ranges.over(parser, "forall", header, body, first))
+
+
+def _over_events(parser: Parser) -> Node:
+    first, union = parser.at, parser.take().text == r"\bigcup"
+    below, above = parser.scripts()
+    if below is None:
+        raise parser.error(r"give this operator an index, as in `\bigcup_{i=1}^n`", first)
+    header, stretch = ranges.read_header(parser, below, above), parser.group()
+
+    def read() -> Node:
+        return parser.within(stretch, parser.proposition)
+
+    if union:
+        return _for_some(parser, header, read, first)
+    return ranges.over(parser, "forall", header, ranges.with_body(parser, header, read), first)
 
 
 def _atom(parser: Parser) -> Node:
     first, token = parser.at, parser.token
     if parser.accept("not"):
         return build.logic("not", all_of([parser.deeper(lambda: _atom(parser))]))
+    if token.text in _OVER_EVENTS:
+        return _over_events(parser)
+    if token.text == r"\dots" and parser.ahead().text == ",":
+        parser.take()
+        return DOTS
     if (
         token.text in ("(", "[", r"\{", "{")
         and token.partner > 0
@@ -186,52 +230,48 @@ def _atom(parser: Parser) -> Node:
         following = parser.look(token.partner + 1)
         if token.text != "[" or following.text in ("", "and", "or", r"\implies", r"\iff"):
             return parser.within(parser.group(), parser.proposition)
-    parser.side_start = first
-    subjects = [parser.expression()]
-    while parser.accept(","):
-        subjects.append(parser.expression())
+    subjects = _subjects(parser)
     if parser.token.text in RELATIONS:
         return _chain(parser, subjects, first)
     if parser.token.text in (r"\in", r"\notin"):
         negated, values = parser.take().text == r"\notin", sets.read_set(parser)
-        inside = [values.contains(parser, subject) for subject in subjects]
-        return all_of(build.logic("not", part) if negated else part for part in inside)
-    if parser.token.kind == WORD and (names := phrases(parser)):
-        start = parser.at
-        return all_of(
-            (parser.seek(start), _described(parser, subject, names, first))[1] for subject in subjects
-        )
+
+        def member(subject: Node) -> Node:
+            inside = values.contains(parser, subject)
+            return build.logic("not", inside) if negated else inside
+
+        return all_of(_of_each(parser, subjects, member, first))
+    if parser.token.kind == WORD and DOTS not in subjects and (names := properties.phrases(parser)):
+        return _described(parser, subjects, names, first)
     raise parser.unexpected(r"a relation such as `=` or `\le`")
 
 
-def _joined(parser: Parser, op: str, signs: tuple[str, ...], read: Callable[[], Node]) -> Node:
-    parts = [read()]
-    while parser.token.text in signs:
-        if parser.take().text == "," and op == "and":
-            parser.accept("and")
-        parts.append(read())
-    if len(parts) == 1:
-        return parts[0]
-    return all_of(parts) if op == "and" else build.logic(op, *(all_of([part]) for part in parts))
+def _conjunction(parser: Parser) -> Node:
+    first, parts = parser.at, [_atom(parser)]
+    while parser.token.text in ("and", ",", r"\cap"):
+        if not _comma(parser) or parser.token.text == "and":
+            parser.take()
+        parts.append(_atom(parser))
+    return (
+        parts[0]
+        if len(parts) == 1 and DOTS not in parts
+        else all_of(ellipses.filled(parser, "forall", parts, first))
+    )
 
 
 def _alternatives(parser: Parser) -> Node:
-    return _joined(
-        parser,
-        "or",
-        ("or", r"\cup"),
-        lambda: _joined(parser, "and", ("and", ",", r"\cap"), lambda: _atom(parser)),
-    )
+    parts = [_conjunction(parser)]
+    while parser.accept("or") or parser.accept(r"\cup"):
+        parts.append(_conjunction(parser))
+    return parts[0] if len(parts) == 1 else build.logic("or", *(all_of([part]) for part in parts))
 
 
 def _arrow(parser: Parser) -> str:
     if parser.accept("if", "and", "only", "if") or parser.accept(r"\iff") or parser.accept("iff"):
         return "iff"
-    if parser.accept(r"\impliedby") or parser.accept("if") or parser.accept("when"):
+    if any(map(parser.accept, (r"\impliedby", "if", "when", "whenever"))):
         return "if"
-    return (
-        "implies" if parser.accept(r"\implies") or parser.accept("implies") or parser.accept("then") else ""
-    )
+    return "implies" if any(map(parser.accept, (r"\implies", "implies", "then"))) else ""
 
 
 def _implications(parser: Parser) -> Node:
@@ -240,7 +280,7 @@ def _implications(parser: Parser) -> Node:
     left, steps = _alternatives(parser), []
     if conditional and parser.token.text != "then":
         raise parser.unexpected("`then`")
-    while arrow := _arrow(parser):
+    while parser.token.text and (arrow := _arrow(parser)):
         left, right = all_of([left]), all_of([_alternatives(parser)])
         steps.append(
             build.logic("implies", right, left) if arrow == "if" else build.logic(arrow, left, right)
@@ -250,28 +290,32 @@ def _implications(parser: Parser) -> Node:
 
 
 def quantifier(parser: Parser) -> tuple[Stretch, Stretch] | None:
-    """The statement from here on, and what follows its "for all", if it has one."""
-    if parser.token.text == r"\forall" and (cut := parser.find((":",)) or parser.find((",",))):
+    """The statement from here on, and what its "for all" or "for some" ranges over, if it has one."""
+    opens = parser.token.text in (r"\forall", r"\exists")
+    if opens and (cut := parser.find((":",)) or parser.find((",",))):
         return (cut + 1, parser.stop), (parser.at + 1, cut)
-    place = parser.find(_QUANTIFIERS)
-    start = place and place + 1 + (parser.look(place + 1).text in ("all", "every", "each", "any"))
-    if place is None:
+    if (place := parser.find(_QUANTIFIERS)) is not None:
+        start = place + 1 + (parser.look(place + 1).text in ("all", "every", "each", "any", "some"))
+    else:
         # `x_i > 0, \quad i = 1, \dots, n`
-        dots = parser.find((r"\dots",))
-        signs = [p for p in parser.outer((parser.at, dots or 0)) if parser.tokens[p].text == "="]
-        if not signs or parser.look(signs[-1] + 2).text != "," or signs[-1] - 1 <= parser.at:
+        signs = [p for p in parser.outer((parser.at, parser.stop)) if parser.tokens[p].text == "="]
+        counts = signs and parser.look(signs[-1] + 2).text == "," and parser.look(parser.stop - 1).text
+        if (
+            not counts
+            or signs[-1] - 1 <= parser.at
+            or parser.find((r"\dots",), (signs[-1], parser.stop)) is None
+        ):
+            return None
+        if parser.look(signs[-1] - 1).kind != NAME or parser.find(RELATIONS, (signs[-1] + 1, parser.stop)):
             return None
         place = start = signs[-1] - 1
-    assert start is not None
     return (parser.at, place - (parser.look(place - 1).text == ",")), (start, parser.stop)
 
 
 def _condition_on_declared(parser: Parser, stretch: Stretch) -> Node | None:
-    """ "For all x > 0" of a declared real `x` only narrows a claim."""
+    """ "For all x > 0" of a declared `x` only narrows a claim."""
     tokens = [
-        token
-        for token in parser.tokens[slice(*stretch)]
-        if token.kind == "name" and "mathbb" not in token.text
+        token for token in parser.tokens[slice(*stretch)] if token.kind == NAME and "mathbb" not in token.text
     ]
     symbols = [parser.givens.symbols.get(parser.resolve(token) or "") for token in tokens]
     if (
@@ -292,11 +336,20 @@ def proposition(parser: Parser, is_claim: bool = False) -> Node:
         statement = _implications(parser)
         return statement if is_claim else all_of([statement])
     parser.seek(parser.stop)
-    if is_claim and (condition := _condition_on_declared(parser, parts[1])):
-        statement = parser.within(parts[0], lambda: _implications(parser))
+    stated, range_ = parts
+    some = parser.look(range_[0] - 1).text in ("some", r"\exists")
+    if is_claim and not some and (condition := _condition_on_declared(parser, range_)):
+        statement = parser.within(stated, lambda: _implications(parser))
         return (
             statement if condition == build.TRUE else build.logic("implies", condition, all_of([statement]))
         )
-    header = ranges.read_header(parser, parts[1])
-    body = ranges.with_body(parser, header, lambda: parser.within(parts[0], parser.proposition))
-    return ranges.over(parser, "forall", header, body, first)
+    header = ranges.read_header(parser, range_, quantifies=True)
+
+    def read() -> Node:
+        body = parser.within(stated, parser.proposition)
+        ranges.require_integers(parser, header, body, range_)
+        return body
+
+    if some:
+        return _for_some(parser, header, read, first)
+    return ranges.over(parser, "forall", header, ranges.with_body(parser, header, read), first)

@@ -9,7 +9,7 @@ from quod.read.indices import sizes_indexed
 from quod.read.parser import Parser, Stretch
 from quod.read.token import NAME
 from quod.tree import build
-from quod.tree.build import ONE
+from quod.tree.build import ONE, ZERO
 from quod.tree.node import Node
 from quod.tree.walk import conjuncts, unfold
 
@@ -31,6 +31,7 @@ class Header:
     indices: list[Index] = field(default_factory=list)
     conditions: list[Node] = field(default_factory=list)
     compared: list[Node] = field(default_factory=list)  # other indices, whose range a new one may share
+    quantifies: bool = False  # after "for all", rather than under an operator
 
     @property
     def variables(self) -> dict[str, Node]:
@@ -72,8 +73,11 @@ def clauses(parser: Parser, stretch: Stretch) -> list[Stretch]:
     return found
 
 
-def _shifted(end: Node, step: int) -> Node:
-    if end == build.INFINITY:
+def _end(parser: Parser, end: Node, step: int, strict: bool) -> Node:
+    """The first whole number from a bound, going up or down by `step`."""
+    if not parser.is_whole(end):
+        end = build.apply("floor" if (step > 0) == strict else "ceil", end)
+    if not strict or "inf" in (end.name, *(arg.name for arg in end.args)):
         return end
     return (
         build.number(end.value + step)
@@ -100,7 +104,15 @@ def _clause(parser: Parser, header: Header, stretch: Stretch) -> None:
     own = header.variables
     if names and sign is None:
         _add(parser, header, names)
-    elif names and sign is not None and text in ("=", r"\in") and not (text == "=" and names[0] in own):
+    elif parser.texts(stretch)[1:] in (["even"], ["odd"]) and parser.look(stretch[0]).text not in own:
+        _add(parser, header, parser.texts(stretch)[:1])
+        _clause(parser, header, stretch)
+    elif (
+        names
+        and sign is not None
+        and text in ("=", r"\in")
+        and not (names[0] in own and (text == "=" or header.indices[0].low))
+    ):
         rest = (sign + 1, stretch[1])
         if text == "=" and parser.find((",",), rest) is None:
             low = parser.value(rest)
@@ -119,7 +131,10 @@ def _clause(parser: Parser, header: Header, stretch: Stretch) -> None:
             index.values = None if values.ends else values
     elif not _chain(parser, header, stretch):
         with parser.binding(own):
-            header.conditions += conjuncts(parser.within(stretch, parser.proposition))
+            facts = conjuncts(parser.within(stretch, parser.proposition))
+            header.conditions += (
+                fact for fact in facts if fact.op != "integer" or fact.args[0] not in own.values()
+            )
 
 
 def _chain(parser: Parser, header: Header, stretch: Stretch) -> bool:
@@ -139,8 +154,8 @@ def _chain(parser: Parser, header: Header, stretch: Stretch) -> bool:
         low, high = parser.value(sides[0]), parser.value(sides[-1])
         groups = [_add(parser, header, names or []) for names in listed]
         for index in (index for group in groups for index in group):
-            index.low = _shifted(low, 1) if ops[0] == "lt" else low
-            index.high = _shifted(high, -1) if ops[-1] == "lt" else high
+            index.low = _end(parser, low, 1, ops[0] == "lt")
+            index.high = _end(parser, high, -1, ops[-1] == "lt")
         for op, left, right in zip(ops[1:-1], groups, groups[1:], strict=False):
             header.conditions += [build.relation(op, a.node, b.node) for a in left for b in right]
         return True
@@ -149,7 +164,9 @@ def _chain(parser: Parser, header: Header, stretch: Stretch) -> bool:
     names = [name for side in sides if (name := simple_name(parser, side))]
     new = [name for name in names if not parser.knows(name)]
     if not new:
-        new = [name for name in names if name not in parser.bound][:1] or names[:1]
+        free = [name for name in names if name not in parser.bound]
+        sizes = {size.name for size in parser.declared_sizes()}
+        new = (free if header.quantifies and not sizes.intersection(free) else free[:1]) or names[:1]
     if not new:
         return False
     indices = _add(parser, header, new)
@@ -161,7 +178,7 @@ def _chain(parser: Parser, header: Header, stretch: Stretch) -> bool:
             (op, right) if left == index.node else ({"l": "g", "g": "l"}.get(op[0], "e") + op[1], left)
         )
         if other.op == "number" and op in ("ge", "gt"):
-            index.low, index.high = _shifted(other, 1) if op == "gt" else other, None
+            index.low, index.high = _end(parser, other, 1, op == "gt"), None
             header.compared.append(build.INFINITY)
             return True
     header.conditions.append(build.relation(ops[0], left, right))
@@ -169,8 +186,10 @@ def _chain(parser: Parser, header: Header, stretch: Stretch) -> bool:
     return True
 
 
-def read_header(parser: Parser, below: Stretch, above: Stretch | None = None) -> Header:
-    header = Header()
+def read_header(
+    parser: Parser, below: Stretch, above: Stretch | None = None, quantifies: bool = False
+) -> Header:
+    header = Header(quantifies=quantifies)
     for clause in clauses(parser, below):
         _clause(parser, header, clause)
     if not header.indices:
@@ -208,19 +227,31 @@ def _ends(parser: Parser, header: Header, index: Index, body: Node, first: int) 
         return index.low or ONE, sizes[parser.choose(first, f"give the range of `{index.name}`", len(sizes))]
     if build.INFINITY in header.compared and index.low:
         return index.low, build.INFINITY
-    if shared:
+    if shared and (index.low or shared[0][0] in (ZERO, ONE)):
         return index.low or shared[0][0], shared[0][1]
     raise parser.error(
         rf"nothing shows the range of `{index.name}`: write it, as in `{index.name} = 1, \dots, n`", first
     )
 
 
+def require_integers(parser: Parser, header: Header, body: Node, stretch: Stretch) -> None:
+    """Only the author knows whether "for all 0 < t < 1" is of integers, unless `t` counts something."""
+    if parser.find(("=", r"\in"), stretch) is not None:
+        return
+    for index in header.indices:
+        symbol = parser.givens.symbols.get(index.name)
+        counts = index.name == "n" or (
+            index.name in "ijkl" and (not index.low or (index.high and index.high.free))
+        )
+        if not (symbol.integer if symbol else counts) and not sizes_indexed(parser.givens, index.node, body):
+            message = f"quod reads `for all` over whole numbers only: to speak of every real, declare `{index.name}`"
+            raise ReadError(message, parser.span(*stretch))
+
+
 def with_body(parser: Parser, header: Header, read: Callable[[], Node]) -> Node:
     with parser.binding(header.variables):
         for index in header.indices:
-            parser.ranges.pop(index.node.name, None)
-            if index.low and index.high:
-                parser.ranges[index.node.name] = (index.low, index.high)
+            parser.ranges[index.node.name] = (index.low, index.high) if index.low and index.high else None
         return read()
 
 

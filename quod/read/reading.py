@@ -5,12 +5,16 @@ from functools import lru_cache
 
 from quod.errors import LimitError, ReadError
 from quod.read import propositions
-from quod.read.declarations import Declarer
 from quod.read.errors import UndeclaredError
+from quod.read.given.declarer import Declarer
+from quod.read.given.indexed import with_quantifier
+from quod.read.given.statement import statement
+from quod.read.given.subjects import one_name
 from quod.read.grammar import Grammar
+from quod.read.layout import without_layout
+from quod.read.limits import within_limits
 from quod.read.names import suffix
 from quod.read.parser import Choices
-from quod.read.subjects import one_name
 from quod.read.token import Token
 from quod.read.tokens import tokenize
 from quod.tree.givens import Givens
@@ -22,7 +26,7 @@ _MOST_ATTEMPTS = 24
 
 @lru_cache(maxsize=4096)
 def _tokens(text: str) -> list[Token]:
-    tokens = tokenize(text)
+    tokens = without_layout(tokenize(text))
     while tokens and tokens[-1].text in (".", ",", ";") and tokens[-1].partner < 0:
         tokens.pop()
     if not tokens:
@@ -32,11 +36,11 @@ def _tokens(text: str) -> list[Token]:
 
 def _claim(parser: Grammar) -> Node:
     claim = parser.settled(lambda: propositions.proposition(parser, is_claim=True))
-    return claim.located(parser.span(0, len(parser.tokens)))
+    return within_limits(claim).located(parser.span(0, len(parser.tokens)))
 
 
 def _expression(parser: Grammar) -> Node:
-    return parser.settled(parser.expression)
+    return within_limits(parser.settled(parser.expression))
 
 
 def read_claim(text: str, givens: Givens) -> Node:
@@ -81,10 +85,19 @@ def read_readings(text: str, givens: Givens, expression: bool = False) -> list[N
     return list(readings)
 
 
-def _given(text: str, base: Givens, declares_bounded: bool) -> Givens:
+def _given(text: str, base: Givens, last_resort: bool) -> Givens:
     try:
         parser = Declarer(text, _tokens(text), base)
-        return parser.settled(lambda: parser.given(base, declares_bounded))
+        if not propositions.quantifier(parser) and (tokens := with_quantifier(parser)):
+            parser = Declarer(text, tokens, base)
+        parser.last_resort = last_resort
+
+        def read() -> Givens:
+            parser.givens = base
+            statement(parser)
+            return parser.givens
+
+        return parser.settled(read)
     except ReadError as error:
         place = f", at character {error.span[0] + 1}" if error.span else ""
         shown = text if len(text) <= 200 else text[:200] + "..."
@@ -97,20 +110,18 @@ def _given(text: str, base: Givens, declares_bounded: bool) -> Givens:
 def _read_all(texts: tuple[str, ...], givens: Givens) -> Givens:
     """In order, but a given that names something undeclared waits for the others."""
     waiting = list(texts)
-    declares_bounded = False
+    last_resort = False
     while waiting:
         failures: list[tuple[str, UndeclaredError]] = []
         for place, text in enumerate(waiting):
             try:
-                givens = _given(
-                    text, givens, declares_bounded or not _declared_later(text, waiting[place + 1 :])
-                )
+                givens = _given(text, givens, last_resort or not _declared_later(text, waiting[place + 1 :]))
             except UndeclaredError as error:
                 failures.append((text, error))
         if len(failures) == len(waiting):
-            if declares_bounded:
+            if last_resort:
                 raise failures[0][1]
-            declares_bounded = True
+            last_resort = True
         waiting = [text for text, _ in failures]
     return givens
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from quod.read import arrays
 from quod.read.parser import Parser, Stretch
@@ -66,20 +67,25 @@ def listed(parser: Parser, stretch: Stretch) -> Set:
     dots = [place for place, part in enumerate(parts) if parser.texts(part) == [r"\dots"]]
     if dots:
         shown = [parser.value(part) for part in parts[: dots[0]]]
-        steps = [unfold(b).value - unfold(a).value for a, b in zip(shown, shown[1:], strict=False)]
+        steps = [unfold(b).value - unfold(a).value for a, b in pairwise(shown)]
         if not shown or any(step != 1 for step in steps) or len(parts) > dots[0] + 2:
             raise parser.error(r"expected a run of whole numbers, such as `1, \dots, n`", stretch[0])
-        if unfold(shown[0]).value.denominator > 1:
+        high = INFINITY if dots[0] == len(parts) - 1 else parser.value(parts[-1])
+        if not parser.is_whole(shown[0]):
             raise parser.error("dots count in whole numbers", stretch[0])
-        return integers(shown[0], INFINITY if dots[0] == len(parts) - 1 else parser.value(parts[-1]))
+        return integers(shown[0], high)
     members: list[Node] = []
     for start, stop in parts:
         both = parser.look(start).text == r"\pm"
         value = parser.value((start + both, stop))
         members += [build.neg(value), value] if both else [value]
+    return of_values(members)
+
+
+def of_values(members: list[Node]) -> Set:
     whole = all(map(is_literal_integer, members))
     values = [unfold(member).value for member in members]
-    consecutive = whole and all(b - a == 1 for a, b in zip(values, values[1:], strict=False))
+    consecutive = whole and all(b - a == 1 for a, b in pairwise(values))
     return Set(
         integer=whole,
         entries=lambda x: build.logic("or", *(build.relation("eq", x, member) for member in members)),
@@ -125,8 +131,28 @@ def _signed(parser: Parser, letter: str, op: str | None, first: int) -> Set:
     return Set(integer=True, entries=lambda x: build.relation(op, x, ZERO) if op else TRUE)
 
 
+def _simplex(parser: Parser) -> Set:
+    """`\\Delta_K` has K entries, and so has `\\Delta^{K-1}`. Authors differ on `\\Delta^K`."""
+    first = parser.at
+    parser.take()
+    below, above = parser.scripts()
+    start, stop = below or above or (first, first)
+    less_one = parser.texts((stop - 2, stop)) == ["-", "1"]
+    if (below and above) or not (below or less_one):
+        raise parser.error(r"write the simplex of K probabilities as `\Delta_K` or `\Delta^{K-1}`", first)
+    size = unfold(parser.value((start, stop - 2 * less_one)))
+
+    def sums_to_one(p: Node) -> Node:
+        index = parser.fresh("i", (), p)
+        return build.relation("eq", build.over("sum", index, ONE, size, build.entry(p, index)), ONE)
+
+    return Set(build.shape_of(size), entries=lambda x: build.relation("ge", x, ZERO), whole=sums_to_one)
+
+
 def read_set(parser: Parser) -> Set:
     first, letter = parser.at, _NUMBER_SETS.get(parser.token.text, "")
+    if parser.token.text == r"\Delta" and parser.ahead().text in ("^", "_"):
+        return _simplex(parser)
     if letter:
         parser.take()
         found = Set()

@@ -3,6 +3,8 @@
 Each starts as an unknown. A clash of shapes settles one, and the formula is read again.
 """
 
+from collections import Counter
+
 from quod.errors import Span
 from quod.tree import build
 from quod.tree.node import Node
@@ -30,7 +32,10 @@ class Sizes:
         return size
 
     def settle(self, first: Node, second: Node) -> bool:
-        """Make two sizes equal, if one is an unknown."""
+        """Make two sizes equal, if one is an unknown once the terms that they share are gone."""
+        left, right = (Counter(size.args if size.op == "add" else [size]) for size in (first, second))
+        if left - right and right - left:
+            first, second = (build.add(*rest.elements()) for rest in (left - right, right - left))
         for unknown, size in ((first, second), (second, first)):
             if is_unknown(unknown) and unknown.name not in size.free and unknown.name not in self._settled:
                 self._settled[unknown.name] = size

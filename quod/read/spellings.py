@@ -39,7 +39,8 @@ SWITCHES = {
     r"\it": r"\mathit",
 }
 TRANSPARENT = _words(r"\mathrel \mathbin \mathord \ensuremath \substack \smash \mathclap")
-GROUPING = _words(r"\boxed")
+GROUPING = _words(r"\boxed \cancel \underbrace \overbrace")
+FENCES = {r"\norm": r"\|", r"\abs": "|"}
 
 SPACES = _words(r"\, \; \: \> ~ \quad \qquad \enspace \thinspace \medspace \thickspace") | {
     "\\ ",
@@ -47,10 +48,10 @@ SPACES = _words(r"\, \; \: \> ~ \quad \qquad \enspace \thinspace \medspace \thic
     "\\\t",
 }
 IGNORED = _words(
-    r"\! $ \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \middle \allowbreak"
+    r"\! $ \( \) \[ \] \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \middle \allowbreak"
     r" \big \Big \bigg \Bigg \bigm \Bigm \biggm \Biggm \mathstrut \strut \/"
 )
-IGNORED_WITH_ARGUMENT = _words(r"\label \tag \hspace \phantom \vphantom \hphantom \color")
+IGNORED_WITH_ARGUMENT = _words(r"\label \tag \hspace \phantom \vphantom \hphantom \color \textcolor")
 OPENERS = _words(r"\left \mleft \bigl \Bigl \biggl \Biggl")
 CLOSERS = _words(r"\right \mright \bigr \Bigr \biggr \Biggr")
 ARGUMENT_COUNTS = {"^": 1, "_": 1, r"\frac": 2, r"\binom": 2, r"\sqrt": 1}
@@ -68,7 +69,7 @@ SIGNS = {
     for sign in _words(
         r"+ - / ^ _ ! ' , ; . & \\ \% \pm \times \odot \otimes \circ \infty \partial \nabla \sum \prod \int"
         r" \sqrt \in \notin \sim \approx \equiv \propto \succ \prec \forall \mid \over \choose \dagger \perp"
-        r" \mapsto \downarrow \uparrow \cup \cap"
+        r" \mapsto \downarrow \uparrow \cup \cap \bigcup \bigcap \exists"
     )
 } | _aliases({
     "=": "= ==", "<": r"< \lt", ">": r"> \gt", r"\le": r"\le \leq \leqslant \leqq <=",
@@ -82,11 +83,13 @@ SIGNS = {
     r"\setminus": r"\setminus \backslash", r"\perp": r"\bot \indep \Perp", r"\downarrow": r"\searrow",
     r"\uparrow": r"\nearrow",
 })  # fmt: skip
+SUBJECT_TO = ("st", "subject", "such")
+DISPLAYS = _words("align aligned equation split gather gathered multline eqnarray displaymath")
 NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 COMMAND_WORDS = {
     "\\" + word: word
     for word in _words(
-        "log ln lg exp sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth det max min sup inf lim"
+        "log ln exp sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth det max min sup inf lim"
         " arg argmin argmax Pr tr Tr trace diag sign sgn Var var Cov cov rank erf median"
     )
 } | _aliases({"and": r"\land \wedge", "or": r"\lor \vee", "not": r"\neg \lnot"})
@@ -98,11 +101,13 @@ BUILT_IN = {
     for word in _words(
         "log exp sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth det max min sup inf lim arg"
         " argmin argmax diag rank erf median abs sqrt floor ceil digamma relu sigmoid softplus logit softmax"
+        " logsumexp erfc"
     )
 } | _aliases({
     "log": "ln", "tr": "tr trace", "sign": "sign sgn", "var": "var variance", "cov": "cov covariance",
     "pr": "pr prob", "corr": "corr cor", "sd": "sd std", "median": "med", "arcsin": "asin", "arccos": "acos",
-    "arctan": "atan",
+    "arctan": "atan", "artanh": "artanh arctanh atanh", "arsinh": "arsinh arcsinh asinh",
+    "arcosh": "arcosh arccosh acosh",
 })  # fmt: skip
 # Words that join formulas or say something of them, and so are never a factor.
 PROSE = _words(
@@ -110,7 +115,10 @@ PROSE = _words(
     " over only strictly convex concave increasing decreasing nondecreasing nonincreasing symmetric positive"
     " definite semidefinite invertible nonsingular orthogonal diagonal full column row rows columns psd spd pd"
     " eigenvalues singular values random independent iid identically distributed mutually jointly has have"
-    " the integer even odd nonnegative differentiable idempotent"
+    " the integer even odd nonnegative differentiable idempotent PSD SPD PD twice negative nonpositive nonzero"
+    " integers some whenever uncorrelated independently orthonormal upper lower triangular uppertriangular"
+    " lowertriangular skew skewsymmetric antisymmetric positivedefinite positivesemidefinite fullrank unit"
+    " vector vectors matrix matrices variable variables function functions st subject to such that"
 )
 # Runs of letters that are a word even without a backslash or `\text`.
 BARE_WORDS = (

@@ -4,14 +4,14 @@ import re
 
 from quod.errors import LimitError
 from quod.read import spellings
-from quod.read.brackets import pair
+from quod.read.brackets import pair, repaired
 from quod.read.limits import MAX_LENGTH, MAX_NESTING
 from quod.read.token import CLOSE, NAME, NUMBER, OPEN, SIGN, UNKNOWN, WORD, Token
 from quod.read.unicode import as_latex
 
 _LEXEME = re.compile(
     r"\s*(\\[a-zA-Z]+|\\.|[a-zA-Z]+|[0-9]{1,3}(?:(?:\{,\}|\\,)[0-9]{3})+(?![0-9])|[0-9]+(?:\.[0-9]+)?|\.\.\."
-    r"|\.[0-9]+|<=>|[:<>=]=|(?<=\s)!=|[-=]>|\S)",
+    r"|\.[0-9]+|\*\*(?=\s*[-\w(])|<=>|[:<>=]=|(?<=\s)!=|[-=]>|\S)",
     re.DOTALL,
 )
 _RAW_ARGUMENT = re.compile(r"\*?\s*\{([^{}]*)\}")
@@ -21,8 +21,10 @@ _ONE_WORD = re.compile(
 _TEXT_PIECE = re.compile(
     r"\$([^$]*)\$|([a-zA-Z][a-zA-Z0-9]*(?:[-.][a-zA-Z]+)*)\.?|([0-9]+(?:\.[0-9]+)?)|\\[,; ]|([^\s~])"
 )
+_OPERAND = re.compile(r"[a-zA-Z0-9]")
 _ROW_GAP = re.compile(r"\[[0-9.]+ ?[a-z]{2}\]")
 _OVERSET = (r"\overset", r"\stackrel")
+_LABELS = {r"\underbrace": "_", r"\overbrace": "^"}
 _BOLD_DIGITS = ("0", "1")
 
 
@@ -91,7 +93,7 @@ class _Lexer:
         elif text in spellings.BARE_WORDS:
             self.emit(WORD, text, start)
         elif text.isascii() and text.isalpha():
-            for self.at, letter in enumerate(text, start + 1):  # noqa: B020
+            for self.at, letter in enumerate(text, start + 1):
                 self.emit(NAME, letter, self.at - 1)
         elif text in spellings.SPACES:
             self.spaced = True
@@ -160,7 +162,9 @@ class _Lexer:
                 self.depth -= 1
                 return None
             self.out.pop()
-        elif text[0].isdigit() and len(text) > 1 and not splits_numbers:
+        elif not splits_numbers and (
+            (text[0].isdigit() and len(text) > 1) or (text == "-" and _OPERAND.match(self.text, self.at))
+        ):
             self.emit(UNKNOWN, text, start)
         else:
             if text[0].isalnum():
@@ -187,6 +191,15 @@ class _Lexer:
             self.emit(OPEN, "{", start)
             self.enclosed(text, start)
             self.emit(CLOSE, "}", self.at - 1)
+            if self.peek() == _LABELS.get(text) and self.skip():
+                kept = len(self.out)
+                self.argument()
+                del self.out[kept:]
+        elif text in spellings.FENCES:
+            self.at += self.text.startswith("*", self.at)
+            self.emit(OPEN, spellings.FENCES[text], start)
+            self.argument()
+            self.emit(CLOSE, spellings.FENCES[text], self.at - 1)
         elif text in _OVERSET or text == r"\underset":
             self.stacked(text, start)
         elif text in (r"\begin", r"\end"):
@@ -329,7 +342,11 @@ def _with_stars(tokens: list[Token]) -> list[Token]:
                 alone = tokens[place + 1].text == "}"
                 name.end = tokens[place + alone].end if owner == place - 3 else name.end
                 dropped |= {place - 2, place - 1, place, place + 1} if alone else {place}
-    return pair([token for place, token in enumerate(tokens) if place not in dropped]) if dropped else tokens
+    return (
+        repaired(tokens, [token for place, token in enumerate(tokens) if place not in dropped])
+        if dropped
+        else tokens
+    )
 
 
 def tokenize(text: str) -> list[Token]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from quod.read import names
 from quod.read.parser import Parser, Stretch
 from quod.read.token import NAME, NUMBER, WORD, Token
+from quod.tree.node import Node
 
 
 @dataclass(frozen=True)
@@ -12,7 +13,7 @@ class Subject:
     token: Token
     suffix: str  # its scripts; for a family, those before the index, and then `_`
     stretch: Stretch
-    last: Stretch | None = None  # a family's last index
+    last: Stretch | Node | None = None  # a family's last index, as written or as declared
 
     @property
     def key(self) -> str:
@@ -39,7 +40,7 @@ def one_name(parser: Parser, stretch: Stretch) -> names.Written | None:
     return name
 
 
-def _index(parser: Parser, name: names.Written) -> tuple[Stretch, str] | None:
+def index_of(parser: Parser, name: names.Written) -> tuple[Stretch, str] | None:
     """A member's index, and the scripts that belong to its family's name."""
     if (sample := names.sample_index(parser, name)) and not name.below:
         return sample, names.suffix(parser, name, above=False) + "_"
@@ -57,9 +58,9 @@ def read_subjects(parser: Parser, stretch: Stretch) -> list[Subject] | None:
         if not place or r"\dots" not in parser.texts((parts[place - 1][1], part[0])):
             found.append(Subject(name.token, names.suffix(parser, name), part))
             continue
-        last, shown = _index(parser, name), []
+        last, shown = index_of(parser, name), []
         for earlier in reversed(written[:place]):
-            index = _index(parser, earlier)
+            index = index_of(parser, earlier)
             if not last or not index or earlier.token.text != name.token.text or len(shown) == len(found):
                 break
             token = parser.tokens[index[0][0]]
@@ -71,12 +72,3 @@ def read_subjects(parser: Parser, stretch: Stretch) -> list[Subject] | None:
         start = found[-len(shown)].stretch[0]
         found[-len(shown) :] = [Subject(name.token, last[1], (start, part[1]), last[0])]
     return found if parser.look(stretch[1] - 1).text != r"\dots" else None
-
-
-def indexed_subject(parser: Parser, stretch: Stretch, index: str, last: Stretch) -> Subject | None:
-    """The family that `x_i` names in `x_i \\in \\mathbb{R}, i = 1, \\dots, n`."""
-    name = one_name(parser, stretch)
-    found = _index(parser, name) if name else None
-    if name and found and parser.texts(found[0]) == [index]:
-        return Subject(name.token, found[1], stretch, last)
-    return None

@@ -4,15 +4,27 @@ from itertools import islice, product
 
 from quod.errors import ReadError
 from quod.read import binders, names, optima
+from quod.read.given.subjects import one_name
 from quod.read.indices import sizes_indexed
 from quod.read.parser import Parser, Stretch
-from quod.read.subjects import one_name
 from quod.read.token import NAME
 from quod.tree import build
 from quod.tree.givens import Definition
 from quod.tree.node import Node, Shape
 
 _MOST_GUESSES = 200
+_OPERATORS = (
+    "E",
+    "P",
+    "p",
+    "V",
+    r"\mathbb{E}",
+    r"\mathbb{P}",
+    r"\mathbb{V}",
+    r"\mathbf{E}",
+    r"\mathbf{P}",
+    r"\mathbf{1}",
+)
 
 
 def _function(parser: Parser, head: Stretch, body: Stretch) -> Definition:
@@ -50,7 +62,7 @@ def _is_free_index(parser: Parser, place: int) -> bool:
     return token.kind == NAME and parser.is_new(token)
 
 
-def _indexed(parser: Parser, below: Stretch, body: Stretch) -> Definition | None:
+def _indexed(parser: Parser, below: Stretch, body: Stretch, count: Node | None) -> Definition | None:
     places = [place for place in range(*below) if parser.tokens[place].text not in (",", "(", ")")]
     letters = [parser.tokens[place].text for place in places]
     if not 0 < len(set(letters)) == len(letters) <= 2 or not all(_is_free_index(parser, p) for p in places):
@@ -58,26 +70,43 @@ def _indexed(parser: Parser, below: Stretch, body: Stretch) -> Definition | None
     variables = {letter: build.symbol(letter) for letter in letters}
     with parser.binding(variables):
         value = parser.value(body)
-    if not value.free >= variables.keys():
+    if not (count or value.free >= variables.keys()):
         return None
     sizes = sizes_indexed(parser.givens, variables[letters[0]], value)
-    count = sizes[0] if len(sizes) == len(letters) == 1 else None
+    count = count or (sizes[0] if len(sizes) == len(letters) == 1 else None)
     return Definition(value, tuple(variables.values()), count)
 
 
-def read_definition(parser: Parser, head: Stretch, body: Stretch) -> tuple[str, Definition]:
+def _head(parser: Parser, head: Stretch) -> tuple[names.Written | None, Stretch | None]:
+    """The name that is being defined, and its parameters."""
     closer = parser.look(head[1] - 1)
-    is_function = closer.text in (")", "]") and closer.partner > head[0]
-    name = one_name(parser, (head[0], closer.partner if is_function else head[1]))
+    if closer.text in (")", "]") and closer.partner > head[0]:
+        return one_name(parser, (head[0], closer.partner)), (closer.partner + 1, head[1] - 1)
+    return one_name(parser, head), None
+
+
+def defines(parser: Parser, head: Stretch) -> bool:
+    """Whether `=` after this is a definition: the name is new, and no operator."""
+    name, parameters = _head(parser, head)
+    if name is None or names.lookup(parser, name) or name.token.built_in:
+        return False
+    return not (name.token.text in _OPERATORS and (parameters or name.token.text[0] == "\\"))
+
+
+def read_definition(
+    parser: Parser, head: Stretch, body: Stretch, count: Node | None = None
+) -> tuple[str, Definition]:
+    """`count` is the length of a family, where the given states it."""
+    name, parameters = _head(parser, head)
     if name is None:
         raise ReadError(
             r"a definition starts with a name, as in `H :=` or `\sigma(t) :=`", parser.span(*head)
         )
     key = name.token.key + names.suffix(parser, name)
     index = name.below or names.sample_index(parser, name)
-    if is_function:
-        definition = _function(parser, (closer.partner + 1, head[1] - 1), body)
-    elif index and (family := _indexed(parser, index, body)):
+    if parameters:
+        definition = _function(parser, parameters, body)
+    elif index and (family := _indexed(parser, index, body, count)):
         key, definition = (
             name.token.key + names.suffix(parser, name, above=bool(name.below), below=False) + "_",
             family,

@@ -1,0 +1,1 @@
+"""Reading one given: what it declares, and the facts that it adds."""
