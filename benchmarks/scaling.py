@@ -57,9 +57,7 @@ def main() -> None:
         _tenfold("a document of 2,000 steps", large, small, _settled(large, steps))
         plugin = run(PYTHON, "-m", "pytest", "-q", "--quod", document, folder=folder)
         report = run(QUOD, "report", document, folder=folder)
-        remark(
-            f"on 200 steps, pytest --quod takes {duration(plugin.seconds)} and quod report {duration(report.seconds)}"
-        )
+        remark(f"200 steps: pytest --quod {duration(plugin.seconds)}, quod report {duration(report.seconds)}")
 
     large, small = (run(PYTHON, "-c", _DRAWS.format(draws=draws)) for draws in (10**8, 10**7))
     _tenfold("100,000,000 draws", large, small, f"{int(large.output):,} drawn")

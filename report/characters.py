@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from quod.report.markup import BREAK
+
 _SYMBOL_NAMES = r"""
 − - ≤ \le ≥ \ge ≠ \ne ≈ \approx ≡ \equiv ∼ \sim ≃ \simeq ∝ \propto ≪ \ll ≫ \gg ≻ \succ ≺ \prec ⪰ \succeq
 ⪯ \preceq ≽ \succeq ≼ \preceq ∈ \in ∉ \notin ⊂ \subset ⊆ \subseteq ∪ \cup ∩ \cap ∅ \emptyset ∞ \infty
@@ -33,6 +35,8 @@ def declarations(source: str) -> list[str]:
 
 
 def _spelling(character: str) -> str:
+    if character == BREAK:
+        return r"\allowbreak"
     if character in _ACCENTS:
         return rf"\llap{{{_ACCENTS[character]}{{}}}}"
     if formula := _formula(character):

@@ -18,6 +18,8 @@ _ESCAPES = {
     "`": "{`}",
     **{character: "\\" + character for character in "{}$&#%_"},
 }
+BREAK = "\N{ZERO WIDTH SPACE}"
+"""Lets a long word wrap. It is no command, since pandoc would take the next letter's braces for an argument."""
 _LONGEST_WORD = 24
 _SHORT_FORMULA = 30  # symbols; within a sentence, such a formula stays on one line
 _MATRIX = re.compile(r"\\begin\{.matrix\}.*?\\end\{.matrix\}")
@@ -41,7 +43,7 @@ def text(value: object) -> Tex:
 
 def _word(word: str) -> str:
     visible = (character if character.isprintable() else " " for character in word)
-    joint = r"\allowbreak{}" if len(word) > _LONGEST_WORD else ""
+    joint = BREAK if len(word) > _LONGEST_WORD else ""
     return joint.join(_ESCAPES.get(character, character) for character in visible)
 
 

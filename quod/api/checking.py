@@ -1,4 +1,4 @@
-"""`quod.check`. The work runs in a worker process, which is kept for the next call and killed if it overruns."""
+"""`quod.check`. The work runs in a worker, which is kept for the next call and killed if it overruns."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -69,7 +69,7 @@ def _refuse_other_kinds(value: object, role: str) -> None:
         advice = (
             "write quod.Eq(left, right), or quod.Le, Lt, Ge, Gt or Ne, which stay as written"
             if role == "claim"
-            else "write it with quod.Eq, Le, Lt, Ge, Gt or Ne, or leave it out if the symbols' assumptions say it"
+            else "write it with quod.Eq, Le, Lt, Ge, Gt or Ne, or leave it to the symbols' assumptions"
         )
         raise QuodError(f"the {role} was evaluated to {value} before quod saw it; {advice}")
     if not isinstance(value, str) and not _is_sympy(value):

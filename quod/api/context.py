@@ -31,7 +31,7 @@ class Context:
         return self._given
 
     def add(self, *given: object) -> "Context":
-        """Keep these too. One that cannot be read is refused at once; one that is here already is passed over."""
+        """Keep these too. One that cannot be read is refused at once, and a repeat is passed over."""
         statements = self._with(*given)
         _shown(statements)
         self._given = statements

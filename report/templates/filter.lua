@@ -82,6 +82,13 @@ local function maths(formula)
   return { raw(display and "#fit(large: true)[" or "#fit["), spaced_as_in_tex(formula), raw("];") }
 end
 
+-- A browser wraps long words by itself, and these marks would be copied with the text.
+local function unbroken(element)
+  if typst then return nil end
+  element.text = element.text:gsub("\u{200B}", "")
+  return element
+end
+
 local function table_(element)
   if typst then
     element.classes:insert("typst:no-figure")
@@ -112,7 +119,7 @@ local function chapters(document)
 end
 
 return {
-  { Span = colour, Math = maths },
+  { Span = colour, Math = maths, Str = unbroken, Code = unbroken },
   { Inlines = with_punctuation, Table = table_, Div = environment },
   { Pandoc = headings },
   { Pandoc = chapters },

@@ -53,6 +53,6 @@ def test_strict_mode_fails_what_would_be_skipped(project):
 def test_without_the_flag_nothing_is_collected_or_imported(project):
     (project / "test_own.py").write_text(
         "import sys\ndef test_own():\n"
-        "    assert {name for name in sys.modules if name.startswith('quod')} == {'quod', 'quod.pytest_plugin'}"
+        "    assert {m for m in sys.modules if m.startswith('quod')} == {'quod', 'quod.pytest_plugin'}"
     )
     assert run_pytest(project)[1] == {"test_own": None}

@@ -137,7 +137,8 @@ def test_threads_get_their_own_verdicts():
 
 @pytest.mark.parametrize("source", [pytest.param("script.py", marks=pytest.mark.slow), "-"])
 def test_a_script_needs_no_main_guard_and_imports_no_sympy(tmp_path, source):
-    script = f"import quod, sys; print(quod.check({TRUE!r}, {REAL!r}).verdict, {{'sympy', 'numpy'}} & set(sys.modules))"
+    script = f"import quod, sys\nresult = quod.check({TRUE!r}, {REAL!r})\n"
+    script += "print(result.verdict, {'sympy', 'numpy'} & set(sys.modules))"
     (tmp_path / "script.py").write_text(script)
     run = subprocess.run([sys.executable, source], input=script, capture_output=True, text=True, cwd=tmp_path)
     assert (run.stdout, run.stderr) == ("proved set()\n", "")

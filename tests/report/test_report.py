@@ -65,7 +65,7 @@ def assert_tells_the_run(text, records):
     for row in (row for simulation in simulations for row in simulation["comparisons"]):
         assert f"{row['estimate']:.5g}".lstrip("-") in text and f"{row['draws']:,}" in text
     assert all(word in text for word in ("refuted", "Counterexample", "disagrees", r"\frobnicate", "Seed 0"))
-    assert AWKWARD.replace("`", "") in re.sub(r"[\s`‘]", "", text)
+    assert AWKWARD.replace("`", "") in re.sub(r"[\s`‘\u200b]", "", text)
 
 
 def test_the_page_tells_the_run(report):
