@@ -155,7 +155,9 @@ class _Walk:
             if not natural:
                 yield "thin", relation("ne", base, 0)
         else:
-            yield self._by_extent(relation("ge" if natural else "gt", base, 0))
+            kind, condition = self._by_extent(relation("ge" if natural else "gt", base, 0))
+            # A negative base has a value at some exponents, which a proviso must not hide.
+            yield "strict" if kind == "region" and exponent.free else kind, condition
 
     def _entrywise(self, node: Node) -> Iterator[tuple[Kind, Node]]:
         indices: list[Node] = []

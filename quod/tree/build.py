@@ -36,8 +36,12 @@ def is_vector(node: Node) -> bool:
     return bool(node.shape) and node.shape[1] == ONE
 
 
+def _describe_size(size: Node) -> str:
+    return f"({' + '.join(map(_describe_size, size.args))})" if size.op == "add" else size.key
+
+
 def describe_shape(node: Node) -> str:
-    return "a {} × {} array".format(*node.shape) if node.shape else "a number"
+    return "a {} × {} array".format(*map(_describe_size, node.shape)) if node.shape else "a number"
 
 
 def _fit(first: Node, second: Node, action: str, *operands: Node) -> None:
@@ -253,8 +257,11 @@ def member(family: Node, index: Operand) -> Node:
 
 
 def total_size(sizes: Sequence[Node]) -> Node:
-    known = sum(size.value for size in sizes if size.op == "number")
-    return add(*(size for size in sizes if size.op != "number"), *([known] if known else []))
+    """In one order, so that equal totals look alike."""
+    parts = [part for size in sizes for part in (size.args if size.op == "add" else [size])]
+    known = sum(part.value for part in parts if part.op == "number")
+    symbolic = sorted((part for part in parts if part.op != "number"), key=lambda part: part.key)
+    return add(*symbolic, *([known] if known else []))
 
 
 def block(rows: Sequence[Sequence[Node]]) -> Node:

@@ -40,6 +40,11 @@ def transform(node: Node, change: Callable[[Node], Node]) -> Node:
     return visit(node)
 
 
+def replaced(node: Node, values: Mapping[Node, Node]) -> Node:
+    """Whole subtrees exchanged for others of their shape, with no notice of binders."""
+    return transform(node, lambda part: values.get(part, part))
+
+
 def unused_symbol(like: Node, taken: Container[str]) -> Node:
     names = (like.name + "'" * primes for primes in count())
     return build.symbol(next(name for name in names if name not in taken), like.shape)

@@ -5,12 +5,13 @@ Each rule asks for the strict conditions under which it holds near the point, an
 
 from quod.prove.algebra.polynomial import unit_vector
 from quod.prove.algebra.spellings import meaning, squared_norm
+from quod.prove.domains import is_total
 from quod.prove.scope import Scope, is_infinite
 from quod.tables.functions import FUNCTIONS
 from quod.tree import build
 from quod.tree.build import ONE, add, apply, mul, neg, power, relation, sub, transpose
-from quod.tree.node import DERIVATIVES, MOMENTS, OPTIMA, ORDERS, Node
-from quod.tree.walk import has_moments, instance, negation, renamed, substitute, subtrees
+from quod.tree.node import BOUND_FROM, DERIVATIVES, MOMENTS, OPTIMA, ORDERS, Node
+from quod.tree.walk import has_moments, instance, negation, renamed, replaced, substitute, subtrees
 
 _LINEAR = frozenset({"add", "neg", "transpose", "trace", "block"})
 _SOLVED_FIRST = MOMENTS | OPTIMA | {"integral", "limit", "sum", "product"}
@@ -117,8 +118,23 @@ class _Differential:
             self.scope.spend(2)
             if any(map(self.moves, node.shape)):
                 raise _NotShown
-            self._known[node] = self._rule(node) if self.moves(node) else build.zeros(node.shape)
+            self._known[node] = self._across_kinks(node) if self.moves(node) else build.zeros(node.shape)
         return self._known[node]
+
+    def _across_kinks(self, node: Node) -> Node:
+        """A product or a power can smooth a kink out, as in x |x|."""
+        try:
+            return self._rule(node)
+        except _NotShown:
+            kinks = (p for p in subtrees(node) if p.op == "apply" and p.name in ("abs", "max", "min"))
+            kink = next((p for p in kinks if self.moves(p) and not p.shape), None)
+            binds = any(part.op in BOUND_FROM or part.op in DERIVATIVES | MOMENTS for part in subtrees(node))
+            if node.op not in ("mul", "power") or not kink or binds:
+                raise
+        first, second = kink.args if kink.name != "abs" else (kink.args[0], neg(kink.args[0]))
+        sides = (replaced(node, {kink: value}) for value in (first, second))
+        condition = relation("le" if kink.name == "min" else "ge", first, second)
+        return self._cases(build.cases(*zip((condition, build.TRUE), sides, strict=True)))
 
     def _rule(self, node: Node) -> Node:
         args = node.args
@@ -207,7 +223,7 @@ class _Differential:
         if not self.moves(condition):
             return
         if condition.op in ORDERS | {"eq", "ne"}:
-            self.of(sub(*condition.args))
+            self._need_continuous(sub(*condition.args))
             self.need(relation("ne", *condition.args))
         elif condition.op in ("and", "or", "not", "chain"):
             for part in condition.args:
@@ -215,7 +231,36 @@ class _Differential:
         else:
             raise _NotShown
 
+    def _need_continuous(self, node: Node) -> None:
+        if node.op in ("add", "neg", "mul", "norm") or (
+            node.op == "apply" and node.name in ("abs", "max", "min")
+        ):
+            for part in node.args:
+                self._need_continuous(part)
+        else:
+            self.of(node)
+
     def _cases(self, node: Node) -> Node:
+        condition = node.args[0]
+        two = (
+            len(node.args) == 4 and condition.op in ORDERS and self.moves(condition) and not has_moments(node)
+        )
+        if not two or self.scope.holds(relation("ne", *condition.args)):
+            return self._steady_cases(node)
+        # Where two branches meet, they must agree in value and in slope.
+        self._need_continuous(sub(*condition.args))
+        self.within(self.scope.assuming(negation(condition))).need(node.args[2])
+        closed = ("le", "ge") if condition.op in ("lt", "le") else ("ge", "le")
+        halves = (self.within(self.scope.assuming(relation(op, *condition.args))) for op in closed)
+        slopes = [half.of(value) for half, value in zip(halves, node.args[1::2], strict=True)]
+        seam = self.within(self.scope.assuming(relation("eq", *condition.args)))
+        if not all(is_total(value, seam.scope) for value in node.args[1::2]):
+            raise _NotShown
+        seam.need(relation("eq", *node.args[1::2]))
+        seam.need(relation("eq", *slopes))
+        return build.cases((condition, slopes[0]), (build.TRUE, slopes[1]))
+
+    def _steady_cases(self, node: Node) -> Node:
         scope, branches = self.scope, []
         for condition, value in zip(node.args[::2], node.args[1::2], strict=True):
             self.within(scope)._need_steady(condition)
@@ -235,7 +280,12 @@ class _Differential:
         slope = self.within(inner).of(body)
         if node.op != "product":
             return node.with_args(index, *node.ends, slope)
-        self.within(inner).need(relation("ne", body, 0))
+        if not inner.evident(relation("ne", body, 0)):
+            other = self.scope.fresh()[1]
+            rest = build.cases((relation("ne", other, index), instance(node, other)), (build.TRUE, 1))
+            return build.over(
+                "sum", index, *node.ends, mul(slope, build.over("product", other, *node.ends, rest))
+            )
         return mul(node, build.over("sum", index, *node.ends, build.divide(slope, body)))
 
     def _call(self, node: Node) -> Node:

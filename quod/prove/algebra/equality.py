@@ -7,16 +7,17 @@ from quod.prove.algebra.blocks import partition_at, pieces
 from quod.prove.algebra.completion import completions, words_in
 from quod.prove.algebra.core import Algebra
 from quod.prove.algebra.factoring import cleared, vanishes
-from quod.prove.algebra.matrices import pushed_through
+from quod.prove.algebra.inverses import multiplied_out
 from quod.prove.algebra.normal import algebra_of
-from quod.prove.algebra.polynomial import Poly, Undefined, atoms, minus, plus, to_node, upright
+from quod.prove.algebra.polynomial import Poly, Undefined, atoms, to_node, upright
+from quod.prove.algebra.restating import case_splits, exponents_merged, inverses_restated, products_aligned
 from quod.prove.algebra.spectrum import decomposed
-from quod.prove.algebra.words import as_sum, inverted, multiply, written_size
+from quod.prove.algebra.words import as_sum, written_size
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import ONE, relation
 from quod.tree.node import Node, Shape
-from quod.tree.walk import has_moments, substitute, subtrees, transform
+from quod.tree.walk import has_moments, negation, substitute, subtrees
 
 _DEPTH = 5
 _MOST_WRITTEN_ENTRIES = 20
@@ -75,7 +76,7 @@ def _by_clearing_inverses(algebra: Algebra, poly: Poly, shape: Shape, depth: int
             for letter in dict.fromkeys(word[end] for _, word in current if word):
                 if upright(letter).op == "inverse":
                     tried += 1
-                    product = cleared(algebra, _multiplied_out(algebra, current, letter, end))[0]
+                    product = cleared(algebra, multiplied_out(algebra, current, letter, end))[0]
                     if not product:
                         algebra.scope.cite("multiplying by an invertible matrix")
                         return True
@@ -84,22 +85,16 @@ def _by_clearing_inverses(algebra: Algebra, poly: Poly, shape: Shape, depth: int
     return None
 
 
-def _multiplied_out(algebra: Algebra, poly: Poly, letter: Node, end: int) -> Poly:
-    """Times the matrix that the letter inverts, at the left (`end` 0) or the right (-1)."""
-    near = {m: value for m, value in poly.items() if m[1] and m[1][end] == letter}
-    stripped = {(f, word[:-1] if end else word[1:]): value for (f, word), value in near.items()}
-    pair = inverted(algebra, letter), minus(poly, near)
-    return plus(stripped, multiply(algebra, *(pair[::-1] if end else pair)))
+def _by_restating(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool | None:
+    for restate in (inverses_restated, products_aligned) if depth >= _DEPTH - 1 else ():
+        if (other := restate(algebra, poly, shape)) and _is_zero(algebra, other, depth):
+            return True
+    return None
 
 
-def _by_pushing_through(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool | None:
-    node = to_node(poly, shape)
-    inverses = dict.fromkeys(upright(x) for word in words_in(algebra, poly) for x in word)
-    turned = {x: pushed_through(algebra, x) for x in inverses if x.op == "inverse"}
-    if not any(turned.values()) or depth < _DEPTH - 1:
-        return None
-    algebra.scope.cite("the push-through identity")
-    return _is_zero(algebra, transform(node, lambda part: turned.get(part) or part), depth) or None
+def _by_exponents(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool | None:
+    merged = exponents_merged(algebra, poly, lambda gap: _vanishes(algebra, gap, (), min(depth, 2)))
+    return vanishes(algebra, merged) or None
 
 
 def _by_completion(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool | None:
@@ -153,24 +148,13 @@ def _by_writing_out(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> b
 
 
 def _by_cases(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool | None:
-    """On whether two indices are equal, and which is the greater."""
     node, scope = to_node(poly, shape), algebra.scope
-    for atom in atoms(poly):
-        event = atom.args[0] if atom.op in ("indicator", "cases") else ONE
-        if (
-            event.op in ("eq", "ne", "gt")
-            and not event.args[0].shape
-            and algebra.is_integer(algebra.of(build.sub(*event.args)))
-        ):
-            if scope.is_random(event) and has_moments(node):
-                continue
-            options = (
-                relation(op, *event.args) for op in (("eq", "lt", "gt") if event.op == "gt" else ("eq", "ne"))
-            )
+    for options in case_splits(algebra, poly):
+        if not (scope.is_random(options[0]) and has_moments(node)):
             scope.cite("cases")
+            possible = (option for option in options if not scope.evident(negation(option)))
             return (
-                all(_is_zero(algebra.within(scope.assuming(option)), node, depth) for option in options)
-                or None
+                all(_is_zero(algebra.within(scope.assuming(case)), node, depth) for case in possible) or None
             )
     return None
 
@@ -184,9 +168,14 @@ def _by_indices(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool 
     found = [indices.boxed(algebra, term) for term in indices.flattened(algebra, poly)]
     if not all(found):
         return None
-    joint = indices.symmetrised(algebra, indices.aligned(algebra, [term for term in found if term]))
+    groups = indices.aligned(algebra, [term for term in found if term])
+    return all(_sums_vanish(algebra, group) for group in groups) or None
+
+
+def _sums_vanish(algebra: Algebra, group: list[indices.Term]) -> bool:
+    joint = indices.symmetrised(algebra, group)
     if not joint:
-        return None
+        return False
     scope, term = joint
     scope.cite("comparing sums term by term")
     inner = algebra.within(scope)
@@ -194,25 +183,23 @@ def _by_indices(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool 
     if vanishes(inner, body):
         return True
     if not term.indices:
-        return None
+        return False
     if any(atom.op == "indicator" for atom in atoms(body)):
         again = indices.Term(term.indices, to_node(inner.of(indices.one_way(inner, to_node(body)))))
         if vanishes(algebra, algebra.of(again.summed())):
             return True
-    if any(
-        indices.opened(inner, atom)
-        for atom in atoms(body)
-        if dict(next(f for f, _ in body if atom in dict(f)))[atom] > 0
-    ):
-        return None
-    return scope.holds(relation("eq", to_node(body), 0)) or None
+    # A sum left in the body would only bring the same question back.
+    if any(k > 0 and indices.opened(inner, atom) for factors, _ in body for atom, k in factors):
+        return False
+    return scope.holds(relation("eq", to_node(body), 0))
 
 
 # Each gives True if it shows zero, False if no later move can, and otherwise None.
 _MOVES: tuple[Callable[[Algebra, Poly, Shape, int], bool | None], ...] = (
     _by_blocks,
     _by_clearing_inverses,
-    _by_pushing_through,
+    _by_exponents,
+    _by_restating,
     _by_spectrum,
     _by_completion,
     _by_cases,

@@ -119,6 +119,12 @@ def _trigonometric(algebra: Algebra, name: str, argument: Poly) -> Node | None:
         turns = min(turns, 2 - turns)
         cosine = _COSINES.get(Fraction(min(turns, 1 - turns)))
         return cosine and mul(1 if 2 * turns <= 1 else -1, cosine)
+    half_turns = algebra.of(divide(angle, build.PI))
+    if not others and algebra.is_integer(half_turns):
+        return build.ZERO if name == "sin" else build.power(-1, to_node(half_turns))
+    if angle.op == "apply" and angle.name == "arctan":
+        slope = angle.args[0]
+        return divide(slope if name == "sin" else 1, build.power(add(1, build.power(slope, 2)), build.HALF))
     if angle.op == "apply" and angle.name == "arccos":
         return (
             angle.args[0] if name == "cos" else build.power(sub(1, build.power(angle.args[0], 2)), build.HALF)

@@ -127,9 +127,8 @@ def boxed(algebra: Algebra, term: Term) -> Term | None:
     return Term(tuple(indices), body) if is_total(substitute(body, values), exact) else None
 
 
-def aligned(algebra: Algebra, found: list[Term]) -> list[Term]:
+def segmented(algebra: Algebra, ranges: list[Range]) -> dict[Range, list[Range]]:
     """Ranges cut at each other's ends, so that any two are equal or apart."""
-    ranges = dict.fromkeys(ends for term in found for _, ends in term.indices)
     cuts = dict.fromkeys(algebra.simplified(end) for low, high in ranges for end in (sub(low, 1), high))
 
     def below(first: Node, second: Node) -> bool:
@@ -144,8 +143,13 @@ def aligned(algebra: Algebra, found: list[Term]) -> list[Term]:
             return [(low, high)]
         return [(algebra.simplified(add(a, 1)), b) for a, b in pairwise([start, *between, high])]
 
-    parts = {ends: segments(*ends) for ends in ranges}
-    result = []
+    return {ends: segments(*ends) for ends in dict.fromkeys(ranges)}
+
+
+def aligned(algebra: Algebra, found: list[Term]) -> list[list[Term]]:
+    """The terms over segments, in groups by those of their ranges that may be empty."""
+    parts = segmented(algebra, [ends for term in found for _, ends in term.indices])
+    groups: dict[frozenset[tuple[Range, int]], list[Term]] = {}
     for term in found:
         for choice in product(*(parts[ends] for _, ends in term.indices)):
             body, kept = term.body, []
@@ -154,12 +158,13 @@ def aligned(algebra: Algebra, found: list[Term]) -> list[Term]:
                     body = add(*short)
                 else:
                     kept.append((index, ends))
-            result.append(Term(tuple(kept), body))
-    return result
+            doubtful = Counter(ends for _, ends in kept if not algebra.scope.evident(relation("le", *ends)))
+            groups.setdefault(frozenset(doubtful.items()), []).append(Term(tuple(kept), body))
+    return list(groups.values())
 
 
 def symmetrised(algebra: Algebra, found: list[Term]) -> tuple[Scope, Term] | None:
-    """One multiple sum with the same total, whose body treats like indices alike."""
+    """For one group of `aligned`: one sum with the same total, whose body treats like indices alike."""
     counts: Counter[Range] = Counter()
     for term in found:
         counts |= Counter(ends for _, ends in term.indices)
@@ -173,8 +178,6 @@ def symmetrised(algebra: Algebra, found: list[Term]) -> tuple[Scope, Term] | Non
     for term in found:
         own = {ends: [index for index, other in term.indices if other == ends] for ends in counts}
         lacking = [ends for ends in counts for _ in range(counts[ends] - len(own[ends]))]
-        if not all(algebra.scope.evident(relation("le", *ends)) for ends in lacking):
-            return None
         placings = list(product(*(permutations(slots[ends], len(own[ends])) for ends in counts)))
         weight = mul(len(placings), *(add(sub(high, low), 1) for low, high in lacking))
         for placing in placings:

@@ -1,6 +1,17 @@
 """The normal form: which procedure takes each operator."""
 
-from quod.prove.algebra import blocks, conditions, derivatives, matrices, powers, relations, sums, words
+from quod.prove.algebra import (
+    blocks,
+    conditions,
+    derivatives,
+    determinants,
+    inverses,
+    powers,
+    products,
+    relations,
+    sums,
+    words,
+)
 from quod.prove.algebra.core import Algebra, Handler, Lexicon, bound
 from quod.prove.algebra.functions import function
 from quod.prove.algebra.polynomial import Poly, Undefined, constant, of_word, plus, scaled, unit_vector
@@ -97,16 +108,6 @@ def _derivative(algebra: Algebra, node: Node) -> Poly:
     return _leaf(algebra, node) if found is None else algebra.of(found)
 
 
-def _extreme(algebra: Algebra, node: Node) -> Poly:
-    finite = not any(map(is_infinite, node.ends)) and node.args[3].op != "only"
-    if finite and (parts := sums.written_out(algebra, node)) and len(parts) < 5:
-        extreme = parts[0]
-        for part in parts[1:]:
-            extreme = build.apply(node.op[:3], extreme, part)
-        return algebra.of(extreme)
-    return _other(algebra, node)
-
-
 def _other(algebra: Algebra, node: Node) -> Poly:
     if defined := meaning(node):
         return algebra.of(defined)
@@ -147,10 +148,10 @@ _HANDLERS: dict[str, Handler] = {
     "trace": lambda algebra, node: words.trace(
         algebra, algebra.of(node.args[0]), build.dimensions(node.args[0])[0]
     ),
-    "inverse": matrices.inverse,
-    "matrix_power": matrices.matrix_power,
-    "det": matrices.det,
-    "rank": matrices.rank,
+    "inverse": inverses.inverse,
+    "matrix_power": inverses.matrix_power,
+    "det": determinants.det,
+    "rank": determinants.rank,
     "entry": _entry,
     "column": _column,
     "member": lambda algebra, node: _leaf(
@@ -158,9 +159,9 @@ _HANDLERS: dict[str, Handler] = {
     ),
     "block": blocks.block,
     "sum": sums.total,
-    "product": sums.product,
+    "product": products.product,
     "tabulate": sums.tabulate,
-    "max_over": _extreme,
-    "min_over": _extreme,
+    "max_over": products.extreme,
+    "min_over": products.extreme,
     **dict.fromkeys(DERIVATIVES | {"at"}, _derivative),
 }

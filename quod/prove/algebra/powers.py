@@ -201,7 +201,9 @@ def _term_power(algebra: Algebra, base: Poly, multiplicity: Rational, term: Poly
         return rational_exponent(algebra, base, weight)
     if algebra.evidently("gt", base):
         return algebra.of(build.power(node, build.mul(weight, monomial)))
-    if node.op == "power" and node in atoms(base) and algebra.evidently("ge", node.args[0]):
+    nested = node.op == "power" and node in atoms(base)
+    whole = nested and all(algebra.is_integer(algebra.of(k)) for k in (node.args[1], monomial))
+    if whole or (nested and algebra.evidently("ge", node.args[0])):
         inner = algebra.of(build.power(node.args[0], build.mul(node.args[1], monomial)))
         return rational_exponent(algebra, inner, weight)
     return _plain_power(algebra, algebra.atom(build.power(node, monomial)), weight)

@@ -1,7 +1,6 @@
 """Finite sums and products. A sum over an index that matrix notation can express becomes a matrix product."""
 
 from quod.prove.algebra.core import Algebra, ranged
-from quod.prove.algebra.factoring import factored, upward
 from quod.prove.algebra.polynomial import (
     Factors,
     Poly,
@@ -67,11 +66,11 @@ def total(algebra: Algebra, node: Node) -> Poly:
         return algebra.lexicon.fallback(algebra, node)
     if (parts := written_out(algebra, node)) is not None:
         return plus(*map(algebra.of, parts))
-    summation = _Summation(algebra, node.ends)
+    summation = Summation(algebra, node.ends)
     return summation.of(summation.inner.of(instance(node, summation.index)))
 
 
-class _Summation:
+class Summation:
     def __init__(self, outer: Algebra, ends: tuple[Node, Node], may_swap: bool = True) -> None:
         low, high = map(outer.simplified, ends)
         self.outer, self.low, self.high, self.may_swap = outer, low, high, may_swap
@@ -124,7 +123,7 @@ class _Summation:
         if only and not (outer.scope.is_random(only) and has_moments(term)):
             outer.scope.cite("a Kronecker delta picks one term")
             return outer.of(substitute(term, {self.index.name: only}))
-        if moved := self._reindexed(term) or self._extended(term):
+        if moved := self.reindexed(term) or self._extended(term):
             outer.scope.cite("changing the range of a sum")
             return outer.of(moved)
         if (contracted := self._contracted(factors, word)) is not None:
@@ -136,29 +135,31 @@ class _Summation:
         return self.outer.of(length(self.outer, self.low, self.high))
 
     def _only_index(self, factors: Factors) -> Node | None:
-        for atom, _ in factors:
-            event = atom.args[0] if atom.op == "indicator" else atom
-            if event.op == "eq" and not event.args[0].shape:
-                for gap in (sub(*event.args), sub(*event.args[::-1])):
-                    value = self.inner.simplified(sub(self.index, gap))
-                    bounds = build.relation("ge", value, self.low), build.relation("le", value, self.high)
-                    if not self.varies(value) and all(
-                        map(self.outer.scope.evident, (Node("integer", (value,)), *bounds))
-                    ):
-                        return value
+        events = (atom.args[0] for atom, _ in factors if atom.op == "indicator" and atom.args[0].op == "eq")
+        return next(filter(None, map(self.solution, events)), None)
+
+    def solution(self, comparison: Node) -> Node | None:
+        """The one index in the range at which the two sides are equal."""
+        for sides in (comparison.args, comparison.args[::-1]) if not comparison.args[0].shape else ():
+            value = self.inner.simplified(sub(self.index, sub(*sides)))
+            bounds = build.relation("ge", value, self.low), build.relation("le", value, self.high)
+            if not self.varies(value) and all(
+                map(self.outer.scope.evident, (Node("integer", (value,)), *bounds))
+            ):
+                return value
         return None
 
-    def _reindexed(self, term: Node) -> Node | None:
+    def reindexed(self, term: Node, op: str = "sum") -> Node | None:
         """Shifted or reversed, so that the earliest entry read is at the index itself."""
         index, places = self.index, [self.inner.of(place) for place in picked_at(term, self.index)]
         offsets = (constant_value(minus(place, of_atom(index))) for place in places)
         if shift := min((offset for offset in offsets if offset is not None), default=0):
             moved = substitute(term, {index.name: sub(index, shift)})
-            return ranged("sum", index, add(self.low, shift), add(self.high, shift), moved)
+            return ranged(op, index, add(self.low, shift), add(self.high, shift), moved)
         mirrors = [to_node(plus(place, of_atom(index))) for place in places]
         if mirrors and not any(map(self.varies, mirrors)):
             moved = substitute(term, {index.name: sub(mirrors[0], index)})
-            return ranged("sum", index, sub(mirrors[0], self.high), sub(mirrors[0], self.low), moved)
+            return ranged(op, index, sub(mirrors[0], self.high), sub(mirrors[0], self.low), moved)
         return None
 
     def _extended(self, term: Node) -> Node | None:
@@ -235,7 +236,7 @@ class _Summation:
         nested = [a for a, k in factors if a.op == "sum" and k == 1]
         ends = nested[0].ends if nested else ()
         if ends and self.may_swap and not any(self.varies(end) or is_infinite(end) for end in ends):
-            other = _Summation(outer, nested[0].ends, may_swap=False)
+            other = Summation(outer, nested[0].ends, may_swap=False)
             rest = to_node(of_factors(factor for factor in factors if factor[0] != nested[0]))
             # The two may have been given one index, so this one is bound before the other comes in.
             hole = outer.scope.fresh()[1]
@@ -249,36 +250,3 @@ class _Summation:
 
 def _complexity(node: Node) -> tuple[int, int, str]:
     return node.key.count("sum("), len(node.key), node.key
-
-
-def product(algebra: Algebra, node: Node) -> Poly:
-    """A product of positive factors is the exponential of a sum."""
-    if any(map(is_infinite, node.ends)):
-        return algebra.lexicon.fallback(algebra, node)
-    if (parts := written_out(algebra, node)) is not None:
-        return algebra.of(mul(*parts))
-    over = _Summation(algebra, node.ends)
-    body = over.inner.of(instance(node, over.index))
-    whole = over.node(to_node(body), "product")
-    is_formula = over.varies(to_node(body)) and not picked_at(to_node(body), over.index)
-    if is_formula and (found := algebra.eliminated(whole)) is not None:
-        return found
-    coefficient, bases = upward(over.inner, factored(over.inner, body))
-    algebra.scope.cite("laws of products")
-    count = length(algebra, over.low, over.high)
-    result = algebra.of(build.power(coefficient, count))
-    for base, exponent in bases:
-        factor = to_node(base)
-        if not over.varies(factor):
-            if not (over.inhabited or is_total(build.power(factor, exponent), algebra.scope)):
-                return algebra.atom(whole)
-            part = algebra.of(build.power(factor, mul(exponent, count)))
-        elif over.inner.evidently("gt", factor):
-            part = algebra.of(build.apply("exp", mul(exponent, over.node(build.apply("log", factor)))))
-        elif exponent.denominator == 1:
-            part = algebra.atom(over.node(factor, "product"))
-            part = part if exponent == 1 else algebra.of(build.power(to_node(part), exponent))
-        else:
-            part = algebra.atom(over.node(build.power(factor, exponent), "product"))
-        result = algebra.times(result, part)
-    return result
