@@ -119,17 +119,15 @@ def _targets(parser: Parser, stretch: Stretch, order: int) -> list[Node]:
     mark = parser.tokens[stretch[0]].text
     parts = parser.split((stretch[0] + 1, stretch[1]), (mark,))
     for start, stop in parts:
-        power = parser.within(
-            (start, stop), lambda: (parser.script("^"), parser.at, parser.seek(parser.stop))[:2]
-        )
-        target = parser.value((power[1], stop))
-        times = _order(parser, power[0])
+        power = (start + 2, parser.after(start + 1) - 1) if parser.look(start).text == "^" else None
+        start = power[1] + 1 if power else start
+        target, times = parser.value((start, stop)), _order(parser, power)
         if (
             order > len(parts)
             and parser.texts((stop - 4, stop - 2)) == ["^", "{"]
             and parser.look(stop - 2).kind == "number"
         ):
-            target, times = parser.value((power[1], stop - 4)), _order(parser, (stop - 2, stop - 1))
+            target, times = parser.value((start, stop - 4)), _order(parser, (stop - 2, stop - 1))
         targets += [target] * times
     if len(targets) != order:
         raise parser.error("the orders above and below this derivative differ", stretch[0])

@@ -129,7 +129,7 @@ def run_at(parser: Parser, items: Sequence[Node], first: int) -> Run:
     for body, last, high, needed in _guesses(parser, items[place - 1], after, index) if place else ():
         count = _shown(items[:place], index, body, last)
         start, low = place - count, last - count + 1
-        # An earlier term of the same form shows another step or a sign that alternates, and so does a late start.
+        # An earlier term of the same form shows another step or alternating signs, as does a late start.
         stray = start and (
             low > 1
             or _resembles(items[start - 1], items[start], index)

@@ -2,8 +2,9 @@
 
 from quod.errors import ReadError
 from quod.read import arrays, ellipses, evaluations
+from quod.read.chains import all_of
 from quod.read.parser import PLAIN_BRACKETS, Parser, Stretch
-from quod.read.propositions import all_of, holds_statement
+from quod.read.propositions import holds_statement
 from quod.tree import build
 from quod.tree.build import ONE, TRUE, ZERO, apply
 from quod.tree.node import Node

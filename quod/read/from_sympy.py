@@ -1,4 +1,4 @@
-"""Claims and givens that are LaTeX or SymPy, in any mixture. SymPy is imported only if one of them needs it."""
+"""Claims and givens that are LaTeX or SymPy, in any mixture. SymPy is imported only if one needs it."""
 
 from collections.abc import Sequence
 
@@ -27,7 +27,7 @@ def read_mixed_givens(given: Sequence[object], mentioned: Sequence[object] = ())
     from quod.read.symbolic.symbols import declare, free_symbols, is_symbol
 
     symbols = free_symbols(objects)
-    # LaTeX may say more of a symbol than SymPy can, or define it, so SymPy's word is taken only when asked for.
+    # LaTeX may say more of a symbol than SymPy can, or define it, so SymPy's word waits until it is needed.
     base = Givens()
     while True:
         try:

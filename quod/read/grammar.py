@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from quod.errors import ReadError, ShapeError
-from quod.read import arrays, ellipses, evaluations, factors, propositions
+from quod.read import arrays, chains, ellipses, evaluations, factors, propositions
 from quod.read.ellipses import DOTS
 from quod.read.parser import Parser
 from quod.read.sizes import holds_unknown
@@ -17,7 +17,7 @@ from quod.tree.node import Node
 
 T = TypeVar("T")
 _TIMES = (r"\cdot", r"\times", "*")
-_AFTER_LIST = ("+", "-", ",", "", *propositions.RELATIONS)
+_AFTER_LIST = ("+", "-", ",", "", *chains.RELATIONS)
 _ENTRYWISE = (r"\odot", r"\circ")
 
 
@@ -55,7 +55,7 @@ class Grammar(Parser):
 
     def _settle_defaults(self) -> bool:
         defaults = [(name, default) for name, (_, default) in self.sizes.open.items() if default]
-        return any([self.sizes.settle(build.symbol(name), default) for name, default in defaults])
+        return sum(self.sizes.settle(build.symbol(name), default) for name, default in defaults) > 0
 
     def reread(self, text: str, bound: Mapping[str, Node]) -> Node:
         other = Grammar(text, tokenize(text), self.givens, work=self.work)

@@ -88,7 +88,8 @@ def lookup(parser: Parser, name: Written) -> tuple[str, Written] | None:
                     and parser.texts(name.below)[0] in parser.ranges
                     and len(parser.texts(name.below)) == 1
                 ):
-                    message = rf"`{whole}` is declared as one symbol, and here its subscript runs: declare a family, as in `{token.key}_1, \dots, {token.key}_n`"
+                    members = rf"`{token.key}_1, \dots, {token.key}_n`"
+                    message = f"`{whole}` is one symbol, but here its subscript runs: declare {members}"
                     raise ReadError(message, parser.span(name.first, name.below[1] + 1))
                 if not (running and family) or whole in parser.bound:
                     rest.below = None
@@ -142,7 +143,7 @@ def undeclared(parser: Parser, name: Written) -> UndeclaredError:
     if token.kind == WORD and not token.upright and token.text.islower():
         message = f"quod does not know `{token.text}`"
     elif token.kind == WORD:
-        message = rf"quod does not know `{token.text}`: if it is a name, declare it, as in `{shown} \in \mathbb{{R}}`"
+        message = rf"quod does not know `{token.text}`: if it is a name, declare `{shown}`"
     if parser.resolve(token, "_") and not name.below:
         message = f"`{shown}` names a family: give it an index"
     return UndeclaredError(

@@ -84,6 +84,8 @@ def _runs_over_integers(parser: Parser, below: Stretch, above: Stretch | None, f
         return len(sides) == 3 and symbols[name].integer
     is_index = name in _INDEX_LETTERS
     ends_at_integer = any(text in symbols and symbols[text].integer for text in parser.texts(sides[-1]))
+    last = parser.texts(sides[-1])
+    ends_at_integer |= name in "ijkn" and len(last) == 1 and last[0].isdigit() and last != ["1"]
     if is_index == ends_at_integer or (len(sides) == 2 and name not in ("i", "j", "k", "n")):
         return is_index and len(sides) == 3
     return is_index != bool(parser.choose(first, r"write `\in [a, b]` or `\in \{a, \dots, b\}`"))
@@ -163,12 +165,8 @@ def _subject_to(parser: Parser) -> Stretch | None:
     if place is None or parser.find(ranges.COMPARISONS, (parser.at, place)) is not None:
         return None
     start = place + (1 if parser.tokens[place].text == "st" else 2)
-    if any(
-        len(parser.split(part, ranges.COMPARISONS)) > 2
-        for part in parser.split((start, parser.stop), (",", "and"))
-    ):
-        if parser.stop == len(parser.tokens):
-            raise parser.error("put brackets round the optimum and its constraints", place)
+    if parser.stop == len(parser.tokens):
+        raise parser.error("put brackets round the optimum and its constraints", place)
     return start, parser.stop
 
 

@@ -17,8 +17,8 @@ _SYNONYMS = {
     "positivedefinite": "positive definite", "positivesemidefinite": "positive semidefinite",
     "positive semi definite": "positive semidefinite", "nonnegative definite": "positive semidefinite",
     "fullrank": "full rank", "independent and identically distributed": "iid", "integers": "integer",
-    "antisymmetric": "skewsymmetric", "skew symmetric": "skewsymmetric", "uppertriangular": "upper triangular",
-    "lowertriangular": "lower triangular", "strictly positive": "positive",
+    "antisymmetric": "skewsymmetric", "skew symmetric": "skewsymmetric",
+    "uppertriangular": "upper triangular",    "lowertriangular": "lower triangular", "strictly positive": "positive",
 }  # fmt: skip
 
 

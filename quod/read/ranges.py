@@ -1,4 +1,4 @@
-"""What stands under a sum, a product or an extreme, or after "for all": indices, their ends and conditions."""
+"""What stands under a large operator, or after "for all": indices, their ends and conditions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -156,8 +156,8 @@ def _chain(parser: Parser, header: Header, stretch: Stretch) -> bool:
         for index in (index for group in groups for index in group):
             index.low = _end(parser, low, 1, ops[0] == "lt")
             index.high = _end(parser, high, -1, ops[-1] == "lt")
-        for op, left, right in zip(ops[1:-1], groups, groups[1:], strict=False):
-            header.conditions += [build.relation(op, a.node, b.node) for a in left for b in right]
+        for op, lower, upper in zip(ops[1:-1], groups, groups[1:], strict=False):
+            header.conditions += [build.relation(op, a.node, b.node) for a in lower for b in upper]
         return True
     if len(sides) != 2 or header.indices:
         return False
@@ -244,7 +244,7 @@ def require_integers(parser: Parser, header: Header, body: Node, stretch: Stretc
             index.name in "ijkl" and (not index.low or (index.high and index.high.free))
         )
         if not (symbol.integer if symbol else counts) and not sizes_indexed(parser.givens, index.node, body):
-            message = f"quod reads `for all` over whole numbers only: to speak of every real, declare `{index.name}`"
+            message = f"quod reads `for all` over whole numbers only: for every real, declare `{index.name}`"
             raise ReadError(message, parser.span(*stretch))
 
 

@@ -62,7 +62,7 @@ def read_name(text: str) -> str:
 
 
 def read_readings(text: str, givens: Givens, expression: bool = False) -> list[Node]:
-    """Every reasonable reading of a claim or an expression, likeliest first. With none, the likeliest's error."""
+    """Every reasonable reading of a formula, likeliest first. With none, the likeliest's error."""
     read: Callable[[Grammar], Node] = _expression if expression else _claim
     readings: dict[Node, None] = {}
     errors: list[ReadError] = []

@@ -12,8 +12,8 @@ def _aliases(table: dict[str, str]) -> dict[str, str]:
 LETTERS = frozenset(
     "\\" + name
     for name in _words(
-        "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi"
-        " pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi"
+        "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu"
+        " xi pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi"
         " Pi Sigma Upsilon Phi Psi Omega ell hbar imath jmath"
     )
 )
@@ -27,7 +27,8 @@ ACCENTS = _aliases({
 })  # fmt: skip
 BOLD = _words(r"\mathbf \boldsymbol \bm \pmb \mathbfit \symbf \bold \vec \overrightarrow \mathbold")
 ALPHABETS = _aliases({
-    r"\mathbb": r"\mathbb \mathbbm \mathds \Bbb", r"\mathcal": r"\mathcal \mathscr", r"\mathfrak": r"\mathfrak",
+    r"\mathbb": r"\mathbb \mathbbm \mathds \Bbb", r"\mathcal": r"\mathcal \mathscr",
+    r"\mathfrak": r"\mathfrak",
 })  # fmt: skip
 UPRIGHT = _words(r"\mathrm \mathsf \mathit \mathtt \operatorname \mathop \mathnormal")
 TEXT = _words(r"\text \textrm \textit \textsf \texttt \textup \textnormal \textsc \textbf \mbox \hbox \emph")
@@ -48,7 +49,8 @@ SPACES = _words(r"\, \; \: \> ~ \quad \qquad \enspace \thinspace \medspace \thic
     "\\\t",
 }
 IGNORED = _words(
-    r"\! $ \( \) \[ \] \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \middle \allowbreak"
+    r"\! $ \( \) \[ \] \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag"
+    r" \middle \allowbreak"
     r" \big \Big \bigg \Bigg \bigm \Bigm \biggm \Biggm \mathstrut \strut \/"
 )
 IGNORED_WITH_ARGUMENT = _words(r"\label \tag \hspace \phantom \vphantom \hphantom \color \textcolor")
@@ -75,10 +77,12 @@ SIGNS = {
     "=": "= ==", "<": r"< \lt", ">": r"> \gt", r"\le": r"\le \leq \leqslant \leqq <=",
     r"\ge": r"\ge \geq \geqslant \geqq >=", r"\ne": r"\ne \neq !=", r"\succeq": r"\succeq \succcurlyeq",
     r"\preceq": r"\preceq \preccurlyeq", ":=": r":= \coloneqq \coloneq \triangleq \doteq", ":": r": \colon",
-    r"\implies": r"\implies \Rightarrow \Longrightarrow =>", r"\impliedby": r"\impliedby \Leftarrow \Longleftarrow",
+    r"\implies": r"\implies \Rightarrow \Longrightarrow =>",
+    r"\impliedby": r"\impliedby \Leftarrow \Longleftarrow",
     r"\iff": r"\iff \Leftrightarrow \Longleftrightarrow <=>", r"\to": r"\to \rightarrow \longrightarrow ->",
     r"\dots": r"\dots \ldots \cdots \dotsc \dotsb \dotsm ...", r"\cdot": r"\cdot \cdotp \bullet \centerdot",
-    "*": r"* \ast \star", "/": r"\div", r"\top": r"\top \intercal", r"\frac": r"\frac \dfrac \tfrac \cfrac \nicefrac",
+    "*": r"* \ast \star", "/": r"\div", r"\top": r"\top \intercal",
+    r"\frac": r"\frac \dfrac \tfrac \cfrac \nicefrac",
     r"\binom": r"\binom \dbinom \tbinom", "|": r"| \vert", r"\|": r"\| \Vert \parallel", "'": r"\prime",
     r"\setminus": r"\setminus \backslash", r"\perp": r"\bot \indep \Perp", r"\downarrow": r"\searrow",
     r"\uparrow": r"\nearrow",
@@ -113,10 +117,11 @@ BUILT_IN = {
 PROSE = _words(
     "and or not if iff implies then otherwise else for all every each any when where with is are an in of on"
     " over only strictly convex concave increasing decreasing nondecreasing nonincreasing symmetric positive"
-    " definite semidefinite invertible nonsingular orthogonal diagonal full column row rows columns psd spd pd"
+    " definite semidefinite invertible nonsingular orthogonal diagonal full column row rows columns"
+    " psd spd pd"
     " eigenvalues singular values random independent iid identically distributed mutually jointly has have"
-    " the integer even odd nonnegative differentiable idempotent PSD SPD PD twice negative nonpositive nonzero"
-    " integers some whenever uncorrelated independently orthonormal upper lower triangular uppertriangular"
+    " the integer even odd nonnegative differentiable idempotent PSD SPD PD twice negative"
+    " nonpositive nonzero integers some whenever uncorrelated independently orthonormal upper lower triangular uppertriangular"
     " lowertriangular skew skewsymmetric antisymmetric positivedefinite positivesemidefinite fullrank unit"
     " vector vectors matrix matrices variable variables function functions st subject to such that"
 )

@@ -96,7 +96,8 @@ def _subjects(fact: Node) -> frozenset[str]:
 def _bearing_on(givens: Givens, about: Node) -> Givens:
     """The givens of the names in `about`, and of those that a fact or a definition ties to them."""
     names: set[str] = set()
-    pending, facts = [about], set()
+    facts: set[Node] = set()
+    pending = [about]
     while pending:
         node = pending.pop()
         defined = {part.name for part in subtrees(node) if part.op == "named"} & givens.definitions.keys()

@@ -5,7 +5,8 @@ import unicodedata
 from quod.tree.glyphs import ACCENT_MARKS, GLYPHS
 
 _COMMANDS = {glyph: command for command, glyph in GLYPHS.items()} | {
-    "−": "-", "–": "-", "∗": "*", "⋆": "*", "⋅": r"\cdot", "∙": r"\cdot", "÷": "/", "⁄": "/", "′": "'", "’": "'",
+    "−": "-", "–": "-", "∗": "*", "⋆": "*", "⋅": r"\cdot", "∙": r"\cdot", "÷": "/", "⁄": "/",
+    "′": "'", "’": "'",
     "″": "''", "≔": ":=", "≜": ":=", "⩽": r"\le", "⩾": r"\ge", "≦": r"\le", "≧": r"\ge", "≽": r"\succeq",
     "≼": r"\preceq", "⟹": r"\implies", "⟺": r"\iff", "⋯": r"\dots", "∥": r"\|", "∣": r"\mid", "⊺": r"\top",
     "µ": r"\mu", "∆": r"\Delta", "ϵ": r"\epsilon", "ϕ": r"\phi", "∧": r"\land", "∨": r"\lor", "¬": r"\neg",
@@ -28,7 +29,7 @@ def _spelled(character: str) -> str:
         return command + " " if command[-1].isalpha() else command
     if character.isspace() or unicodedata.category(character) == "Cf":
         return " "
-    base, *marks = unicodedata.normalize("NFKD", character)
+    base, *marks = list(unicodedata.normalize("NFKD", character))
     if base == character or not all(mark in _ACCENTS for mark in marks):
         return character
     spelling, name = _spelled(base), unicodedata.name(character, "").split()

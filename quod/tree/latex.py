@@ -44,7 +44,7 @@ class Latex(Printer):
         if relation.op == "approx" and right.op == "number":
             places = int(relation.value)
             if places < 0:
-                return rf" \approx {decimal(right.value * 10 ** build.number(places).value, 0)} \times 10^{{{-places}}}"
+                return rf" \approx {decimal(right.value / 10**-places, 0)} \times 10^{{{-places}}}"
             return rf" \approx {decimal(right.value, places)}"
         return f" {_SIGNS[relation.op]} {self.text(right, Level.SUM)}"
 
@@ -219,9 +219,10 @@ class Latex(Printer):
         facts, whole = list(conjuncts(domain)), Node("integer", (variable,))
         space = r"\mathbb{Z}" if whole in facts else r"\mathbb{R}"
         space += script("^", self.size(variable)) if variable.shape else ""
-        match [(fact.op, *fact.args) for fact in facts]:
-            case [("ge" | "gt" as above, x, low), ("le" | "lt" as below, y, high)] if x == y == variable:
-                space, facts = "(["[above == "ge"] + self.listed((low, high)) + ")]"[below == "le"], []
+        match [fact.op for fact in facts if fact.args[:1] == (variable,)]:
+            case ["ge" | "gt" as above, "le" | "lt" as below] if len(facts) == 2:
+                ends = self.listed(fact.args[1] for fact in facts)
+                space, facts = "(["[above == "ge"] + ends + ")]"[below == "le"], []
         conditions = self.listed(fact for fact in facts if fact != whole)
         under = rf"{self.text(variable)} \in {space}" + f" : {conditions}" * bool(conditions)
         return self.operator(f"{_LARGE[node.op]}_{{{under}}}", body)

@@ -1,4 +1,4 @@
-"""A tree as a SymPy object. SymPy tidies the arithmetic, but relations, sums and derivatives stay as written."""
+"""A tree as a SymPy object. SymPy tidies arithmetic, but relations, sums and derivatives stay."""
 
 import re
 from functools import reduce
@@ -15,7 +15,8 @@ from quod.tree.node import BOUND_FROM, RANGES, Node
 from quod.tree.walk import unfold
 
 _FUNCTIONS = {
-    "arcsin": "asin", "arccos": "acos", "arctan": "atan", "abs": "Abs", "max": "Max", "min": "Min", "ceil": "ceiling",
+    "arcsin": "asin", "arccos": "acos", "arctan": "atan", "abs": "Abs", "max": "Max", "min": "Min",
+    "ceil": "ceiling",
 }  # fmt: skip
 _CLASSES = {
     "trace": "Trace", "det": "Determinant", "hadamard": "HadamardProduct", "diag": "DiagMatrix",
@@ -31,7 +32,7 @@ _LARGEST_EVALUATED = (
 
 
 class Operator(sympy.Basic):  # type: ignore[misc]
-    """An operator that SymPy lacks. Its arguments are the node's op, name, value and shape, and then its own."""
+    """An operator that SymPy lacks. Its arguments are the node's op, name, value, shape and arguments."""
 
     @property
     def bound_from(self) -> int:
@@ -197,5 +198,5 @@ def _statement(node: Node, args: list[Any], _: list[Any]) -> Any:
 
 
 def to_sympy(node: Node, givens: Givens) -> Any:
-    """Definitions are written out. Entries of a `MatrixSymbol` count from 0, and members of a family from 1."""
+    """Definitions are written out. A `MatrixSymbol` counts entries from 0, and a family members from 1."""
     return _Writer(givens).write(unfold(node))

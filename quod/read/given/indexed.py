@@ -1,4 +1,4 @@
-"""Givens that speak of every member by an index: `x_i > 0` with `i = 1, \\dots, n`, "for all i" or nothing."""
+"""Givens of every member by an index: `x_i > 0` with `i = 1, \\dots, n`, "for all i" or nothing."""
 
 from dataclasses import replace
 
@@ -29,7 +29,7 @@ def _picks(parser: Declarer, name: names.Written) -> list[str]:
 
 
 def with_quantifier(parser: Declarer) -> list[Token] | None:
-    """`\\mathbb{E}[X_i] = \\mu` holds for all `i`. With `X_i` and `X_j`, whether `i = j` is meant is unclear."""
+    """`\\mathbb{E}[X_i] = \\mu` holds for all `i`. With `X_j` too, `i = j` may not be meant."""
     start, texts = parser.at, parser.texts((parser.at, parser.stop))
     bound = {
         text

@@ -3,7 +3,7 @@
 from functools import partial
 
 from quod.errors import ReadError
-from quod.read import properties, propositions, sets
+from quod.read import chains, properties, propositions, sets
 from quod.read.given import indexed, randomness
 from quod.read.given.declarer import Declarer
 from quod.read.given.definitions import defines, read_definition
@@ -15,7 +15,7 @@ from quod.tree.build import ONE
 from quod.tree.givens import Definition, Symbol
 from quod.tree.node import BEHAVIOURS, Node
 
-_VERBS = {r"\in", ":", r"\perp", *randomness.DRAWN, *propositions.RELATIONS}
+_VERBS = {r"\in", ":", r"\perp", *randomness.DRAWN, *chains.RELATIONS}
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne")
 _PARTS = ("rows", "columns", "eigenvalues", "singular")
 
@@ -59,7 +59,7 @@ def statement(parser: Declarer) -> None:
 def _definition(parser: Declarer, stretch: Stretch, sign: int, quantifier: Stretch | None) -> None:
     found = indexed.families(parser, (stretch[0], sign), quantifier) if quantifier else None
     last = found[0][0].last if found else None
-    if quantifier and not last and parser.find(propositions.RELATIONS, quantifier) is not None:
+    if quantifier and not last and parser.find(chains.RELATIONS, quantifier) is not None:
         raise ReadError(
             r"a definition holds everywhere: for a part of it, use `cases`", parser.span(*quantifier)
         )
@@ -73,10 +73,10 @@ def _quantified(parser: Declarer, subjects: Stretch, predicate: Stretch, quantif
     if not (found := indexed.families(parser, subjects, quantifier)):
         return False
     (families, letter), verb = found, parser.tokens[predicate[0]].text
-    if letter not in parser.texts(predicate) and verb not in propositions.RELATIONS:
-        return parser.within(
-            predicate, lambda: _predicates(parser, families) or bool(parser.seek(parser.stop))
-        )
+    if letter not in parser.texts(predicate) and verb not in chains.RELATIONS:
+        if not parser.within(predicate, lambda: _predicates(parser, families)):
+            raise parser.error("quod does not know what this says of the family", predicate[0])
+        return True
     for family in families:
         parser.size(family.last or ONE)
         if verb in _BOUNDS:
@@ -111,7 +111,7 @@ def _predicates(parser: Declarer, subjects: list[Subject]) -> bool:
         while parser.accept(r"\perp"):
             pass
         randomness.independent_of(parser, subjects, first)
-    elif verb in propositions.RELATIONS and any(subject.last for subject in subjects):
+    elif verb in chains.RELATIONS and any(subject.last for subject in subjects):
         _bounded(parser, subjects)
     start = parser.at
     for name in properties.phrases(parser, continuing=start > first):
@@ -199,7 +199,7 @@ def _bounded(parser: Declarer, subjects: list[Subject]) -> None:
     bound = parser.expression()
     for subject in subjects:
         _declare_number(parser, subject)
-        parser.assume(parser.about(subject, lambda x: propositions.compared(parser, sign, x, bound, first)))
+        parser.assume(parser.about(subject, lambda x: chains.compared(parser, sign, x, bound, first)))
 
 
 def _constraint(parser: Declarer) -> None:

@@ -58,7 +58,8 @@ def read_subjects(parser: Parser, stretch: Stretch) -> list[Subject] | None:
         if not place or r"\dots" not in parser.texts((parts[place - 1][1], part[0])):
             found.append(Subject(name.token, names.suffix(parser, name), part))
             continue
-        last, shown = index_of(parser, name), []
+        last = index_of(parser, name)
+        shown: list[str] = []
         for earlier in reversed(written[:place]):
             index = index_of(parser, earlier)
             if not last or not index or earlier.token.text != name.token.text or len(shown) == len(found):

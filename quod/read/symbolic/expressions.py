@@ -1,4 +1,4 @@
-"""From a SymPy expression to a tree. A class is converted by the method of its name, or of its nearest base."""
+"""From a SymPy expression to a tree. A class is converted by the method of its name, or of a base."""
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
@@ -13,42 +13,31 @@ from quod.read import arrays, names
 from quod.read.grammar import Grammar
 from quod.read.limits import MAX_DIGITS, within_limits
 from quod.read.symbolic.names import declared_name, name_of
+from quod.read.symbolic.statements import Statements
 from quod.tables.functions import FUNCTIONS
 from quod.tree import build
-from quod.tree.build import ONE, TRUE, ZERO
+from quod.tree.build import ONE, ZERO
 from quod.tree.givens import Givens
 from quod.tree.node import Node, Shape
 
 _FUNCTIONS = {function.sympy: name for name, function in FUNCTIONS.items() if function.sympy}
-_RELATIONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _CONSTANTS = {
     sympy.pi: build.PI,
     sympy.E: build.E,
     sympy.oo: build.INFINITY,
     -sympy.oo: build.neg(build.INFINITY),
 }
-_UNARY = {
+_UNARY: dict[str, Callable[..., Node]] = {
     "Transpose": build.transpose, "transpose": build.transpose, "Adjoint": build.transpose,
     "Trace": build.trace, "Determinant": build.det, "DiagMatrix": build.diag,
     "UnevaluatedExpr": lambda x: x, "Not": partial(build.logic, "not"),
     "loggamma": lambda x: build.apply("log", build.apply("gamma", x)),
     "erfc": lambda x: build.sub(1, build.apply("erf", x)),
     "cot": lambda x: build.divide(build.apply("cos", x), build.apply("sin", x)),
-    "sec": lambda x: build.divide(1, build.apply("cos", x)), "csc": lambda x: build.divide(1, build.apply("sin", x)),
+    "sec": lambda x: build.divide(1, build.apply("cos", x)),
+    "csc": lambda x: build.divide(1, build.apply("sin", x)),
 }  # fmt: skip
-_PROPERTIES = {
-    "symmetric": "symmetric", "positive_definite": "positive definite", "invertible": "invertible",
-    "orthogonal": "orthogonal", "diagonal": "diagonal",
-}  # fmt: skip
-_SIGNS = {
-    "positive": "gt",
-    "negative": "lt",
-    "nonnegative": "ge",
-    "nonpositive": "le",
-    "nonzero": "ne",
-    "zero": "eq",
-}
-_MOMENTS = {
+_MOMENTS: dict[str, Callable[..., Node]] = {
     "Expectation": build.expectation, "Variance": build.variance, "Covariance": build.covariance,
     "Probability": build.probability,
 }  # fmt: skip
@@ -67,7 +56,7 @@ def _next(node: Node) -> Node:
     return build.add(node, 1)
 
 
-class Converter:
+class Converter(Statements):
     def __init__(self, givens: Givens, free: Iterable[Any] = ()) -> None:
         self.free = [symbol for symbol in free if hasattr(symbol, "name")]
         self.givens = givens
@@ -93,9 +82,6 @@ class Converter:
             return _CONSTANTS[value]
         raise ReadError(f"quod does not know SymPy's `{type(value).__name__}`")
 
-    def nodes(self, values: Sequence[Any]) -> list[Node]:
-        return [self.node(value) for value in values]
-
     def function(self, name: str, arguments: list[Node]) -> Node:
         if name in ("max", "min"):
             return reduce(partial(build.apply, name), arguments)
@@ -112,9 +98,8 @@ class Converter:
         node = names.plain_value(self.parser, self.key(symbol), 0)
         shape = build.shape_of(*self.nodes(symbol.shape)) if isinstance(symbol, sympy.MatrixSymbol) else ()
         if node.shape != shape:
-            raise ReadError(
-                f"`{symbol}` is {build.describe_shape(build.zeros(shape))} in SymPy, but {build.describe_shape(node)} in the givens"
-            )
+            there, here = map(build.describe_shape, (build.zeros(shape), node))
+            raise ReadError(f"`{symbol}` is {there} in SymPy, but {here} in the givens")
         return node
 
     _MatrixSymbol = _RandomSymbol = _Symbol
@@ -276,52 +261,6 @@ class Converter:
             raise ReadError("quod substitutes one variable at a time")
         variable, body = self.under(value.variables[0], lambda: self.node(value.expr))
         return build.at(variable, self.node(value.point[0]), body)
-
-    def compared(self, op: str, left: Any, right: Any) -> Node:
-        return arrays.compare(self.parser, op, self.node(left), self.node(right), 0)
-
-    def _Relational(self, value: Any) -> Node:
-        return self.compared(_RELATIONS[value.rel_op], *value.args)
-
-    def _BooleanAtom(self, value: Any) -> Node:
-        return TRUE if value else build.FALSE
-
-    def _And(self, value: Any) -> Node:
-        return build.logic(type(value).__name__.lower(), *self.nodes(value.args))
-
-    _Or = _Implies = _And
-
-    def _Equivalent(self, value: Any) -> Node:
-        first, *others = self.nodes(value.args)
-        return build.logic("and", *(build.logic("iff", first, other) for other in others))
-
-    def _Contains(self, value: Any) -> Node:
-        member, values = value.args
-        if values == sympy.S.Reals:
-            return TRUE
-        if not isinstance(values, sympy.Interval | sympy.FiniteSet):
-            raise ReadError("quod reads membership of an `Interval` or a `FiniteSet`")
-        if isinstance(values, sympy.FiniteSet):
-            return build.logic("or", *(self.compared("eq", member, other) for other in values.args))
-        ends = (
-            ("gt" if values.left_open else "ge", values.start),
-            ("lt" if values.right_open else "le", values.end),
-        )
-        return build.logic(
-            "and", *(self.compared(op, member, end) for op, end in ends if not end.is_infinite)
-        )
-
-    def _AppliedPredicate(self, value: Any) -> Node:
-        name, arguments = str(value.function.name), value.arguments
-        if name in _RELATIONS.values():
-            return self.compared(name, *arguments)
-        if name in _SIGNS:
-            return self.compared(_SIGNS[name], arguments[0], sympy.S.Zero)
-        if name == "integer":
-            return Node("integer", (self.node(arguments[0]),))
-        if name not in _PROPERTIES:
-            raise ReadError(f"quod does not know `Q.{name}`: state it in LaTeX")
-        return build.has_property(_PROPERTIES[name], self.node(arguments[0]))
 
     def _Operator(self, value: Any) -> Node:
         """What `to_sympy` made of an operator that SymPy lacks."""

@@ -10,20 +10,13 @@ from sympy.core.function import AppliedUndef
 from quod.errors import ReadError
 from quod.read.symbolic.expressions import Converter, is_random
 from quod.read.symbolic.names import declared_name, name_of
+from quod.read.symbolic.statements import SIGNS
 from quod.tables.distributions import DISTRIBUTIONS
 from quod.tree import build
 from quod.tree.givens import Givens, Symbol
 from quod.tree.node import Node
 from quod.tree.walk import conjuncts, unused_symbol
 
-_SIGNS = {
-    "positive": "gt",
-    "negative": "lt",
-    "zero": "eq",
-    "nonnegative": "ge",
-    "nonpositive": "le",
-    "nonzero": "ne",
-}
 _UNSUPPORTED = ("prime", "composite", "irrational", "transcendental", "imaginary", "infinite", "noninteger")
 _LAWS: dict[str, tuple[str, Callable[..., Sequence[Any]]]] = {
     "Normal": ("normal", lambda mean, deviation: (mean, deviation**2)),
@@ -31,7 +24,8 @@ _LAWS: dict[str, tuple[str, Callable[..., Sequence[Any]]]] = {
     "Bernoulli": ("bernoulli", lambda p, *values: (p,) if values == (1, 0) else ()),
     "Binomial": ("binomial", lambda n, p, *values: (n, p) if values == (1, 0) else ()),
     "ChiSquared": ("chi2", lambda k: (k,)),
-} | {
+}
+_LAWS |= {
     name: (name.lower(), lambda *parameters: parameters)
     for name in ("Uniform", "Poisson", "Geometric", "Exponential", "Laplace", "Beta")
 }
@@ -62,9 +56,8 @@ def free_symbols(objects: Sequence[Any]) -> dict[str, Any]:
     for value in objects:
         free = set(getattr(value, "free_symbols", ()))
         if isinstance(value, sympy.Basic):
-            free |= {v for derivative in value.atoms(sympy.Derivative) for v in derivative.variables} - set(
-                v for binder in value.atoms(sympy.Subs, sympy.Integral) for v in binder.variables
-            )
+            bound = {v for binder in value.atoms(sympy.Subs, sympy.Integral) for v in binder.variables}
+            free |= {v for derivative in value.atoms(sympy.Derivative) for v in derivative.variables} - bound
         for leaf in _leaves(value, free):
             other = found.setdefault(name_of(leaf), leaf)
             if other != leaf and not (isinstance(leaf, AppliedUndef) and leaf.func == other.func):
@@ -83,7 +76,7 @@ def _assumed(symbol: Any, value: Node) -> list[Node]:
     if odd or not symbol.is_commutative or symbol.is_real is False:
         kind = odd[0] if odd else "not real" if symbol.is_commutative else "not commutative"
         raise ReadError(f"`{symbol}` is {kind}: quod knows real numbers, integers and `MatrixSymbol`")
-    facts = [build.relation(op, value, 0) for name, op in _SIGNS.items() if holds(name)][:1]
+    facts = [build.relation(op, value, 0) for name, op in SIGNS.items() if holds(name)][:1]
     if holds("integer") and holds("positive"):
         facts = [build.relation("ge", value, 1)]
     if holds("even") or holds("odd"):
@@ -177,7 +170,7 @@ class _Declarer:
         if len(lengths) != 1 or any(len(use.indices) != 1 for use in uses):
             name = name_of(base)
             raise ReadError(
-                rf"the length of `{name}` is unclear: add a given such as `{name}_1, \dots, {name}_n \in \mathbb{{R}}`"
+                rf"the length of `{name}` is unclear: give it, as in `{name}_1, \dots, {name}_n \in \mathbb{{R}}`"
             )
         count = self.size(lengths[0])
         node = build.symbol(name_of(base) + "_", (count, build.ONE))
