@@ -16,9 +16,8 @@ def main() -> None:
         parser.error(f"no suite is called {min(unknown)}")
     # Before NumPy is imported: quod's workers use one thread, so its peers get the same.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    print(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
-    )
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"{machine}, Python {platform.python_version()}")
     for suite in suites:
         print(f"\n{suite}", flush=True)
         importlib.import_module(f"benchmarks.{suite}").main()

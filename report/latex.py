@@ -115,7 +115,11 @@ def _inline(parts: Iterable[Part | Shown]) -> Tex:
     def one(part: Part | Shown) -> Tex:
         if isinstance(part, Formula | Shown):
             return markup.formula(part.latex, display=False) if part.latex else markup.text(part.text)
-        return markup.code(part.text) if isinstance(part, Source) else markup.text(part)
+        if isinstance(part, Source):
+            return markup.code(part.text)
+        # Messages quote the author's TeX between backticks.
+        pieces = enumerate(re.split(r"`([^`]+)`", part))
+        return Tex("".join((markup.code if number % 2 else markup.text)(piece) for number, piece in pieces))
 
     return Tex("".join(map(one, parts)))
 

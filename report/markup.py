@@ -15,13 +15,15 @@ _ESCAPES = {
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
-    "`": "{`}",
+    "`": r"\`{}",
+    "'": r"\textquotesingle{}",
     **{character: "\\" + character for character in "{}$&#%_"},
 }
 BREAK = "\N{ZERO WIDTH SPACE}"
-"""Lets a long word wrap. It is no command, since pandoc would take the next letter's braces for an argument."""
+"""Lets a long word wrap. After a command, pandoc would take the next letter's braces for an argument."""
 _LONGEST_WORD = 24
 _SHORT_FORMULA = 30  # symbols; within a sentence, such a formula stays on one line
+_APOSTROPHE = re.compile(r"(?<=\w\w)'(?![('])|(?<=\w)'(?=\w)|^'(?=s\b)")
 _MATRIX = re.compile(r"\\begin\{.matrix\}.*?\\end\{.matrix\}")
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|:=|\s+|.", re.DOTALL)
 _RELATIONS = r"= := < > \le \ge \leq \geq \ne \neq \approx \succ \succeq \prec \preceq \propto \implies \iff"
@@ -37,8 +39,12 @@ class Tex(str):
 def text(value: object) -> Tex:
     if isinstance(value, Tex):
         return value
-    words = unicodedata.normalize("NFC", str(value)).split(" ")
-    return Tex(re.sub(r"-(?=-)", "-{}", " ".join(map(_word, words))))
+    return _verbatim(_APOSTROPHE.sub("’", str(value)))
+
+
+def _verbatim(source: str) -> Tex:
+    words = unicodedata.normalize("NFC", source).split(" ")
+    return Tex(re.sub(r"([-,])(?=\1)", r"\1{}", " ".join(map(_word, words))))  # which would be ligatures
 
 
 def _word(word: str) -> str:
@@ -48,7 +54,7 @@ def _word(word: str) -> str:
 
 
 def code(source: str) -> Tex:
-    return Tex(rf"\texttt{{{text(source)}}}")
+    return Tex(rf"\texttt{{{_verbatim(source)}}}")
 
 
 def maths(source: str) -> Tex:

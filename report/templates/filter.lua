@@ -84,9 +84,14 @@ end
 
 -- A browser wraps long words by itself, and these marks would be copied with the text.
 local function unbroken(element)
-  if typst then return nil end
   element.text = element.text:gsub("\u{200B}", "")
   return element
+end
+
+-- Typst would read -- as a dash, and -? as a soft hyphen.
+local function without_shorthands(word)
+  if word.text:find("%-[%-?]") then word.text = word.text:gsub("%-", "-\u{2060}") end
+  return word
 end
 
 local function table_(element)
@@ -119,7 +124,8 @@ local function chapters(document)
 end
 
 return {
-  { Span = colour, Math = maths, Str = unbroken, Code = unbroken },
+  typst and { Str = without_shorthands } or { Str = unbroken, Code = unbroken },
+  { Span = colour, Math = maths },
   { Inlines = with_punctuation, Table = table_, Div = environment },
   { Pandoc = headings },
   { Pandoc = chapters },

@@ -17,7 +17,7 @@ from quod.running.targets import plan
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 # Markup of each engine, which must come out letter for letter.
-AWKWARD = r"\input{a}_<b>&amp;#emph[c]$d$%~^`e`@f//g"
+AWKWARD = r"\input{a}_<b>&amp;#emph[c]$d$%~^`e`@f//g--'"
 NOTES = rf"""
 # {AWKWARD}
 <!-- given: p \in (0, 1) -->
@@ -65,7 +65,7 @@ def assert_tells_the_run(text, records):
     for row in (row for simulation in simulations for row in simulation["comparisons"]):
         assert f"{row['estimate']:.5g}".lstrip("-") in text and f"{row['draws']:,}" in text
     assert all(word in text for word in ("refuted", "Counterexample", "disagrees", r"\frobnicate", "Seed 0"))
-    assert AWKWARD.replace("`", "") in re.sub(r"[\s`‘\u200b]", "", text)
+    assert AWKWARD in re.sub(r"[\s\u200b\u2060]", "", text)
 
 
 def test_the_page_tells_the_run(report):
