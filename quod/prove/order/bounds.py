@@ -129,8 +129,6 @@ def _structural(node: Node, scope: Scope) -> Interval:
             return bounds(args[-1], scope)
         case "sum" | "product" | "max_over" | "min_over" | "tabulate" | "integral":
             return _of_range(node, scope)
-        case "expectation" | "median":
-            return bounds(args[0], scope)
         case "variance" | "rank":
             return NONNEGATIVE
         case "norm":

@@ -5,14 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from quod.prove.algebra.polynomial import Undefined
-from quod.prove.order.forms import Form, combined, gap_of, linear, negation
+from quod.prove.order.forms import COMPARISONS, Form, combined, gap_of, linear, negation
 from quod.prove.scope import Scope
 from quod.tree import build
-from quod.tree.node import MOMENTS, OPTIMA, ORDERS, Node
+from quod.tree.node import MOMENTS, OPTIMA, Node
 from quod.tree.walk import conjuncts, subtrees
 
 PICKS = ("entry", "row", "column", "member")
-COMPARISONS = ORDERS | {"eq", "ne"}
 
 
 class Inequality(NamedTuple):

@@ -4,28 +4,25 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from quod.tree import build
-from quod.tree.node import Node
+from quod.tree import build, walk
+from quod.tree.node import ORDERS, Node
 
 # Coefficients by atom, with the constant under `ONE`; never changed once returned.
 Form = dict[Node, Fraction]
 
-OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+COMPARISONS = ORDERS | {"eq", "ne"}
 
 
 def negation(proposition: Node) -> Node:
+    """Pushed through the connectives."""
     match proposition.op:
-        case op if op in OPPOSITE:
-            return Node(OPPOSITE[op], proposition.args)
-        case "not":
-            return proposition.args[0]
         case "and" | "chain":
             return build.logic("or", *map(negation, proposition.args))
         case "or":
             return build.logic("and", *map(negation, proposition.args))
         case "implies":
             return build.logic("and", proposition.args[0], negation(proposition.args[1]))
-    return build.logic("not", proposition)
+    return walk.negation(proposition)
 
 
 def gap_of(relation: Node) -> Node:

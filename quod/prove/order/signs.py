@@ -4,8 +4,17 @@ from math import floor, inf
 
 from quod.prove.order import structure
 from quod.prove.order.bounds import bounds, proportional
-from quod.prove.order.facts import COMPARISONS, facts_about
-from quod.prove.order.forms import combined, gap_of, is_call, is_zero, linear, negation, product_parts
+from quod.prove.order.facts import facts_about
+from quod.prove.order.forms import (
+    COMPARISONS,
+    combined,
+    gap_of,
+    is_call,
+    is_zero,
+    linear,
+    negation,
+    product_parts,
+)
 from quod.prove.order.wholeness import is_integer, is_whole_form
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build

@@ -88,7 +88,7 @@ def _definiteness(matrix: Node, scope: Scope) -> Interval:
             args[1].op == "number" and args[1].value % 2 == 0 and is_symmetric(args[0], scope)
         ):
             return POSITIVE if is_injective(args[0], scope) else NONNEGATIVE
-        case "transpose" | "matrix_power" | "expectation":
+        case "transpose" | "matrix_power":
             return definiteness(args[0], scope)
         case "hadamard":  # Schur's product theorem
             return _weakest(*(definiteness(arg, scope) for arg in args))

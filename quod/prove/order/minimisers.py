@@ -1,0 +1,261 @@
+"""Closed forms for minimisation problems."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from quod.prove.algebra import summand
+from quod.prove.defined import is_defined
+from quod.prove.order.domain import is_affine, opened
+from quod.prove.order.facts import finite_set
+from quod.prove.order.forms import gap_of, is_call, is_zero, terms, transposed
+from quod.prove.order.formulas import cofactors, parts
+from quod.prove.order.loewner import is_definite
+from quod.prove.order.problem import Problem
+from quod.prove.order.quadratics import Quadratic, quadratic
+from quod.prove.order.regularity import slope_of
+from quod.prove.order.roots import roots
+from quod.prove.order.search import DEPTH
+from quod.tree import build
+from quod.tree.build import HALF, ONE, add, apply, divide, inverse, mul, neg, power, relation, sub
+from quod.tree.node import ORDERS, Node
+from quod.tree.walk import conjuncts, instance, substitute, transform
+
+
+class Solution(NamedTuple):
+    point: Node | None  # None unless it is the only one
+    value: Node
+
+
+def solution(problem: Problem) -> Solution | None:
+    rules = problem.scope.attempt.rules
+    for version in problem.versions():
+        for way in (_of_quadratic, _of_soft_threshold, _of_candidates, _of_separable, _of_sphere, _of_ends):
+            start = len(rules)
+            found = way(version)
+            if found and found.point:
+                return (
+                    found
+                    if version is problem
+                    else Solution(found.point, problem.at(problem.objective, found.point))
+                )
+            if found and version is problem and not problem.unique:
+                return found
+            del rules[start:]
+    return None
+
+
+def _at(problem: Problem, point: Node, rule: str) -> Solution:
+    problem.scope.cite(rule)
+    return Solution(point, problem.at(problem.objective, point))
+
+
+def _free_form(objective: Node, problem: Problem) -> Quadratic | None:
+    return quadratic(objective, problem.x, problem.scope) if is_defined(objective, problem.scope) else None
+
+
+def _interval(problem: Problem) -> tuple[list[Node], list[Node]] | None:
+    """The lower and the upper ends, if those are all the constraints and each is closed."""
+    lows, highs = [], []
+    for fact in problem.constraints:
+        smaller, larger = fact.args if fact.op == "le" else fact.args[::-1] if fact.op == "ge" else (ONE, ONE)
+        if larger == problem.x and problem.x.name not in smaller.free:
+            lows.append(smaller)
+        elif smaller == problem.x and problem.x.name not in larger.free:
+            highs.append(larger)
+        else:
+            return None
+    inhabited = all(problem.scope.holds(relation("le", low, high)) for low in lows for high in highs)
+    return (lows, highs) if inhabited else None
+
+
+def _clipped(problem: Problem, point: Node) -> Node | None:
+    """From the minimiser of a strictly convex function on the whole space, that under the constraints."""
+    if problem.admits(point):
+        return point
+    if problem.x.shape or (ends := _interval(problem)) is None:
+        return None
+    for name, limits in zip(("max", "min"), ends, strict=True):
+        for limit in limits:
+            point = apply(name, point, limit)
+    return point
+
+
+def _of_quadratic(problem: Problem) -> Solution | None:
+    form = _free_form(problem.objective, problem)
+    if form is None or not is_definite(form.curvature, True, problem.scope, DEPTH):
+        return None
+    point = _clipped(problem, form.minimiser()) or _under_equation(form, problem)
+    if point == form.minimiser():
+        problem.scope.cite("a stationary point of a convex quadratic")
+        return Solution(point, form.least_value())
+    return point and _at(problem, point, "the constrained minimum of a convex quadratic")
+
+
+def _under_equation(form: Quadratic, problem: Problem) -> Node | None:
+    """With Lagrange multipliers, for one affine equation A x = b."""
+    x, scope = problem.x, problem.scope
+    if len(problem.constraints) != 1 or problem.constraints[0].op != "eq" or not build.is_vector(x):
+        return None
+    residual = gap_of(problem.constraints[0])
+    if not is_affine(residual, x.name) or build.dimensions(residual)[1] != ONE:
+        return None
+    rows = scope.simplify(
+        build.jacobian(x, residual) if residual.shape else transposed(build.gradient(x, residual))
+    )
+    if not scope.holds(build.has_property("full row rank", rows)):
+        return None
+    spread = mul(inverse(form.curvature), transposed(rows))
+    gram = mul(rows, spread)
+    scope.cite("Lagrange multipliers")
+    return sub(form.minimiser(), mul(spread, mul(inverse(gram), problem.at(residual, form.minimiser()))))
+
+
+def _of_soft_threshold(problem: Problem) -> Solution | None:
+    """a x² / 2 + b x + c |x − k| is least at k + sign(u) max(|u| − c / a, 0), where u = −b / a − k."""
+    x, scope = problem.x, problem.scope
+    if x.shape or not is_defined(problem.objective, scope):
+        return None
+    objective = scope.simplify(problem.objective)
+    kinks = [part for part in parts(objective) if is_call(part, "abs") and x.name in part.free]
+    if len(kinks) != 1 or not is_affine(kinks[0].args[0], x.name):
+        return None
+    inside = kinks[0].args[0]
+    weight = add(
+        *(rest for term in terms(objective) for factor, rest in cofactors(term) if factor == kinks[0])
+    )
+    steepness = scope.simplify(build.derivative(x, inside))
+    form = _free_form(scope.simplify(sub(objective, mul(weight, kinks[0]))), problem)
+    if form is None or x.name in weight.free or not scope.evident(relation("ne", steepness, 0)):
+        return None
+    if not (scope.holds(relation("gt", form.curvature, 0)) and scope.holds(relation("ge", weight, 0))):
+        return None
+    kink = neg(divide(problem.at(inside, build.ZERO), steepness))
+    offset = scope.simplify(sub(form.minimiser(), kink))
+    threshold = divide(mul(weight, apply("abs", steepness)), form.curvature)
+    excess = apply("max", sub(apply("abs", offset), threshold), 0)
+    free = add(kink, mul(apply("sign", offset), excess))
+    point = _clipped(problem, free)
+    if point != free:
+        return point and _at(problem, point, "the subgradient of |x| (soft thresholding)")
+    scope.cite("the subgradient of |x| (soft thresholding)")
+    return Solution(point, sub(problem.at(objective, kink), mul(HALF, form.curvature, power(excess, 2))))
+
+
+def _candidates(problem: Problem) -> Iterator[Node]:
+    x, ends = problem.x, [fact for fact in problem.constraints if fact.op in ORDERS]
+    interior = problem.scope.assuming(*ends, *opened(ends, x))
+    if slope := slope_of(problem.objective, x, interior):
+        yield from roots(slope, x, interior)
+    for part in parts(problem.objective):
+        if is_call(part, "abs", "max", "min") and x.name in part.free:
+            yield from roots(sub(*(*part.args, build.ZERO)[:2]), x, problem.scope)
+
+
+def _of_candidates(problem: Problem) -> Solution | None:
+    if problem.x.shape:
+        return None
+    for point in dict.fromkeys((*_candidates(problem), *problem.simple_points())):
+        if problem.x.name not in point.free and problem.is_solved_by(point):
+            return Solution(point if problem.unique else None, problem.at(problem.objective, point))
+    return None
+
+
+def _of_ends(problem: Problem) -> Solution | None:
+    """The least of finitely many values: those of a listed set, or of a concave function at an interval's ends."""
+    if problem.unique or problem.x.shape:
+        return None
+    listed = finite_set(problem.constraints[0]) if len(problem.constraints) == 1 else None
+    if listed and listed[0] == problem.x and not any(problem.x.name in point.free for point in listed[1]):
+        points = listed[1]
+    else:
+        ends = _interval(problem)
+        if ends is None or list(map(len, ends)) != [1, 1]:
+            return None
+        if not problem.feasible.holds(build.behaves("concave", problem.x, problem.objective)):
+            return None
+        problem.scope.cite("a concave function is least at an end")
+        points = [ends[0][0], ends[1][0]]
+    value, *others = (problem.at(problem.objective, point) for point in points)
+    for other in others:
+        value = apply("min", value, other)
+    return Solution(None, value)
+
+
+def _of_separable(problem: Problem) -> Solution | None:
+    """A sum with one term for each entry is minimised entry by entry."""
+    x = problem.x
+    if not build.is_vector(x) or any(
+        f.op != "forall" or f.args[1:3] != (ONE, x.shape[0]) for f in problem.constraints
+    ):
+        return None
+    whole = terms(problem.feasible.simplify(problem.objective))
+    found = summand(add(*(term for term in whole if x.name in term.free)), x.shape[0], problem.feasible)
+    if found is None:
+        return None
+    _, index, term = found
+    inner, own = problem.scope.index(ONE, x.shape[0])
+    inner, z = inner.fresh()
+    coordinate = build.entry(x, own)
+    pieces = (substitute(term, {index.name: own}), *(instance(fact, own) for fact in problem.constraints))
+    objective, *limits = (
+        transform(piece, lambda part: z if part == coordinate else part) for piece in pieces
+    )
+    if any(x.name in piece.free for piece in (objective, *limits)):
+        return None
+    constraints = tuple(part for limit in limits for part in conjuncts(limit))
+    each = solution(Problem(z, constraints, objective, inner, problem.unique))
+    if each is None:
+        return None
+    problem.scope.cite("a separable sum is minimised term by term")
+    value = add(
+        *(term for term in whole if x.name not in term.free),
+        build.over("sum", own, ONE, x.shape[0], each.value),
+    )
+    return Solution(each.point and build.tabulate(own, x.shape[0], each.point), value)
+
+
+def _radius(problem: Problem) -> tuple[Node, bool] | None:
+    """If x ranges over a sphere or a ball about zero: its radius, and whether it is the ball."""
+    x, scope = problem.x, problem.scope
+    if (
+        not build.is_vector(x)
+        or len(problem.constraints) != 1
+        or problem.constraints[0].op not in ("eq", "le")
+    ):
+        return None
+    size, bound = problem.constraints[0].args
+    if x.name in bound.free or not scope.holds(relation("gt", bound, 0)):
+        return None
+    for measure, radius in ((build.norm(x), bound), (mul(transposed(x), x), power(bound, HALF))):
+        if scope.simplify(size) == scope.simplify(measure):
+            return radius, problem.constraints[0].op == "le"
+    return None
+
+
+def _of_sphere(problem: Problem) -> Solution | None:
+    """A linear function by Cauchy–Schwarz, and a quadratic form by the Rayleigh quotient."""
+    scope, sphere = problem.scope, _radius(problem)
+    form = sphere and _free_form(problem.objective, problem)
+    if not sphere or not form:
+        return None
+    radius, is_ball = sphere
+    if is_zero(form.curvature):
+        scope.cite("the Cauchy–Schwarz inequality")
+        length = build.norm(form.slope)
+        point = (
+            neg(divide(mul(radius, form.slope), length)) if scope.evident(relation("gt", length, 0)) else None
+        )
+        return Solution(point, sub(form.constant, mul(radius, length)))
+    for fact in scope.facts if is_zero(form.slope) else ():
+        if fact.op in ("eigenvalues", "singular_values") and fact.args[0].shape == problem.x.shape:
+            family, matrix = fact.args
+            exponent = 1 if fact.op == "eigenvalues" else 2
+            matrix = matrix if exponent == 1 else mul(transposed(matrix), matrix)
+            for sign, place in ((1, family.shape[0]), (-1, ONE)):
+                if matrix.shape == form.curvature.shape and scope.holds(
+                    relation("eq", form.curvature, mul(2 * sign, matrix))
+                ):
+                    scope.cite("the Rayleigh quotient")
+                    least = mul(sign, power(radius, 2), power(build.entry(family, place), exponent))
+                    return Solution(None, add(form.constant, apply("min", least, 0) if is_ball else least))
+    return None

@@ -1,0 +1,88 @@
+"""Optima: found where that can be done, and otherwise checked against the value that a claim offers."""
+
+from quod.prove.defined import is_defined
+from quod.prove.order.effort import attempted
+from quod.prove.order.minimisers import solution
+from quod.prove.order.problem import Problem
+from quod.prove.scope import Scope, is_infinite
+from quod.tree import build
+from quod.tree.build import apply, mul, relation, sub
+from quod.tree.node import OPTIMA, Node
+from quod.tree.walk import instance
+
+_WORK = 120_000
+_LONGEST_WRITTEN_RANGE = 12
+
+
+def optimum_value(node: Node, scope: Scope) -> Node | None:
+    found: list[Node | None] = []
+
+    def search() -> bool:
+        found.append(_solved(node, scope) if node.op in OPTIMA else _extreme(node, scope))
+        return found[0] is not None
+
+    def compute() -> Node | None:
+        return found[0] if attempted(scope, search, _WORK) else None
+
+    return scope.remember(("optimum", node), compute, None)
+
+
+def _solved(node: Node, scope: Scope) -> Node | None:
+    problem = Problem.of(node, scope)
+    found = problem and solution(problem)
+    if not problem or not found:
+        return None
+    if node.op.startswith("arg"):
+        return found.point
+    return mul(1 if node.op == "minimum" else -1, found.value)
+
+
+def _extreme(node: Node, scope: Scope) -> Node | None:
+    """Over a range: a constant term, a short range written out, or an end where the terms are in order."""
+    low, high = node.args[1:3]
+    if node.args[3].op == "only" or is_infinite(low):
+        return None
+    inner, index, body = scope.inside(node)
+    body, largest = inner.simplify(body), node.op == "max_over"
+    if index.name not in body.free:
+        return body
+    if is_infinite(high):
+        return None
+    length = scope.simplify(sub(high, low))
+    if length.op == "number" and length.value < _LONGEST_WRITTEN_RANGE:
+        value = instance(node, low)
+        for step in range(1, int(length.value) + 1):
+            value = apply("max" if largest else "min", value, instance(node, build.add(low, step)))
+        return value
+    spectra = (fact.args[0] for fact in scope.facts if fact.op in ("eigenvalues", "singular_values"))
+    if any(body == build.entry(family, index) for family in spectra):
+        scope.cite("the order of the spectrum")
+        return instance(node, low if largest else high)
+    return None
+
+
+def is_attained(node: Node, scope: Scope) -> bool:
+    if optimum_value(node, scope) is not None:
+        return True
+    problem = Problem.of(node, scope)
+    return problem is not None and attempted(scope, problem.has_solution, _WORK)
+
+
+def equals_optimum(node: Node, candidate: Node, scope: Scope) -> bool:
+    def check() -> bool:
+        if (value := optimum_value(node, scope)) is not None:
+            return scope.holds(relation("eq", value, candidate))
+        problem = Problem.of(node, scope)
+        if problem is None:
+            return False
+        if candidate.op in OPTIMA:
+            other = Problem.of(candidate, scope)
+            same = other is not None and other.unique == problem.unique and problem.is_equivalent(other)
+            return same and (problem.unique or node.op == candidate.op) and is_attained(node, scope)
+        if not is_defined(candidate, scope):
+            return False
+        if problem.unique:
+            return problem.is_solved_by(candidate)
+        return problem.has_least_value(mul(1 if node.op == "minimum" else -1, candidate))
+
+    return scope.remember(("is optimum", node, candidate), lambda: attempted(scope, check), False)

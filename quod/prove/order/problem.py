@@ -1,0 +1,208 @@
+"""A minimisation, and the ways to check an answer to it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from quod.prove.algebra import differential
+from quod.prove.defined import is_defined
+from quod.prove.order.composition import has_abstract_part
+from quod.prove.order.domain import is_convex_constraint
+from quod.prove.order.effort import attempted, cited
+from quod.prove.order.forms import is_call, product_parts, terms
+from quod.prove.order.loewner import is_definite
+from quod.prove.order.quadratics import quadratic
+from quod.prove.scope import Scope
+from quod.tree import build
+from quod.tree.build import add, apply, divide, mul, neg, relation, sub
+from quod.tree.node import Node
+from quod.tree.walk import conjuncts, instance, substitute, subtrees
+
+_WORK_OF_A_WAY = 60_000
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The least value of the objective as x ranges over the constraints; if `unique`, the one point that has it."""
+
+    x: Node
+    constraints: tuple[Node, ...]
+    objective: Node
+    scope: Scope  # knows x, and nothing about it
+    unique: bool
+
+    @staticmethod
+    def of(node: Node, outer: Scope) -> "Problem | None":
+        variable, domain, body = node.args
+        scope, x = outer.fresh(variable)
+        constraints = tuple(conjuncts(substitute(domain, {variable.name: x})))
+        objective = instance(node, x) if "min" in node.op else neg(instance(node, x))
+        problem = Problem(x, constraints, objective, scope, node.op.startswith("arg"))
+        return problem if is_defined(objective, problem.feasible) else None
+
+    @property
+    def feasible(self) -> Scope:
+        return self.scope.assuming(*self.constraints)
+
+    def at(self, node: Node, point: Node) -> Node:
+        return substitute(node, {self.x.name: point})
+
+    def admits(self, point: Node) -> bool:
+        return is_defined(point, self.scope) and all(
+            self.scope.holds(self.at(fact, point)) for fact in self.constraints
+        )
+
+    def versions(self) -> Iterator["Problem"]:
+        """Problems with the same minimisers: this one, and first its logarithm if it has exponentials as factors."""
+        scope = self.feasible
+        normal = scope.simplify(self.objective)
+        written = self.objective.args[0] if self.objective.op == "neg" else self.objective
+        factors = [
+            f
+            for node in (written, *terms(normal)[:1])
+            for f in product_parts(node)[1]
+            if self.x.name in f.free
+        ]
+        if any(
+            is_call(f, "exp") or f.op == "product" or (f.op == "power" and f.args[1].op != "number")
+            for f in factors
+        ):
+            for sign in (1, -1):
+                size = mul(sign, normal)
+                if scope.evident(relation("gt", size, 0)) or scope.evident(
+                    relation("gt", mul(sign, self.objective), 0)
+                ):
+                    self.scope.cite("the logarithm is increasing")
+                    yield replace(self, objective=scope.simplify(mul(sign, apply("log", size))))
+        yield self
+
+    def is_convex(self, strictly: bool) -> bool:
+        name = "strictly convex" if strictly else "convex"
+        convex_set = all(is_convex_constraint(fact, self.x.name) for fact in self.constraints)
+        return convex_set and self.feasible.holds(build.behaves(name, self.x, self.objective))
+
+    def is_solved_by(self, point: Node) -> bool:
+        if not self.admits(point):
+            return False
+        ways = (
+            way for version in self.versions() for way in (version._is_stationary, version._beats_the_rest)
+        )
+        return any(attempted(self.scope, partial(way, point), _WORK_OF_A_WAY) for way in ways)
+
+    def _is_stationary(self, point: Node) -> bool:
+        """The objective is convex, and does not fall from the point in any feasible direction."""
+        if has_abstract_part(self.objective, self.x):
+            return False
+        scope, y = self.feasible.fresh(self.x)
+        scope, direction = scope.fresh(self.x)
+        # The slope is found with no equation at hand, and where the point is known to lie.
+        loose = [fact for fact in self.constraints if fact.op != "eq"]
+        inside = [Node({"ge": "gt", "le": "lt"}[f.op], f.args) for f in loose if f.op in ("ge", "le")]
+        loose += [fact for fact in inside if self.scope.evident(self.at(fact, point))]
+        slope = differential(
+            self.at(self.objective, y), y, direction, scope.assuming(*(self.at(f, y) for f in loose))
+        )
+        if slope is None:
+            return False
+        rise = substitute(slope, {y.name: point, direction.name: sub(self.x, point)})
+        level = self.feasible.holds(relation("eq", rise, 0)) or (
+            bool(loose) and self.feasible.holds(relation("ge", rise, 0))
+        )
+        return (
+            level and self.is_convex(self.unique) and cited(scope, "a stationary point of a convex function")
+        )
+
+    def _beats_the_rest(self, point: Node) -> bool:
+        gap = sub(self.objective, self.at(self.objective, point))
+        if not self.unique:
+            return self.feasible.holds(relation("ge", gap, 0))
+        if not self.x.shape and self.feasible.assuming(relation("ne", self.x, point)).holds(
+            relation("gt", gap, 0)
+        ):
+            return True
+        return self.is_convex(True) and self.feasible.holds(relation("ge", gap, 0))
+
+    def simple_points(self) -> Iterator[Node]:
+        """Where optima often lie: at zero, at the ends of an interval, and at the centre of the simplex."""
+        yield build.zeros(self.x.shape)
+        for fact in self.constraints:
+            for part in fact.args if fact.op == "or" else (fact,):
+                if part.op in ("le", "ge", "eq") and self.x in part.args:
+                    yield from (side for side in part.args if self.x.name not in side.free)
+        if build.is_vector(self.x):
+            yield divide(build.ones(self.x.shape[0]), self.x.shape[0])
+
+    def has_least_value(self, value: Node) -> bool:
+        for point in self.simple_points():
+            if self.admits(point) and self.scope.holds(relation("eq", self.at(self.objective, point), value)):
+                return self.feasible.holds(relation("ge", self.objective, value))
+        return False
+
+    def has_solution(self) -> bool:
+        """A convex function plus a definite quadratic has one minimiser on the whole space."""
+        if self.constraints:
+            return False
+        return any(version._is_strongly_convex() for version in self.versions())
+
+    def _is_strongly_convex(self) -> bool:
+        scope = self.scope
+        parts = terms(scope.simplify(self.objective))
+        rough = [part for part in parts if self.x.name in part.free and _is_rough(part, self.x)]
+        form = quadratic(add(*(part for part in parts if part not in rough)), self.x, scope)
+        if form is None or not is_definite(form.curvature, True, scope, 1):
+            return False
+        convex = scope.holds(build.behaves("convex", self.x, add(*rough)))
+        return convex and cited(scope, "a strongly convex function has one minimiser")
+
+    def is_equivalent(self, other: "Problem") -> bool:
+        """Whether the objectives agree; for minimisers, up to a logarithm, a positive factor and a constant."""
+        if other.x.shape != self.x.shape:
+            return False
+        moved = (other.at(node, self.x) for node in (other.objective, *other.constraints))
+        objective, *constraints = moved
+        if set(constraints) != set(self.constraints):
+            return False
+        if not self.unique:
+            return self.feasible.holds(relation("eq", self.objective, objective))
+        rivals = list(replace(self, objective=objective).versions())
+        return any(_is_rescaled(a.objective, b.objective, self) for a in self.versions() for b in rivals)
+
+
+def _is_rough(term: Node, x: Node) -> bool:
+    return any(
+        x.name in part.free
+        and (
+            part.op in ("apply", "call", "cases", "norm", "max_over")
+            or (part.op == "power" and part.args[1] != build.TWO)
+        )
+        for part in subtrees(term)
+    )
+
+
+def _is_rescaled(first: Node, second: Node, problem: Problem) -> bool:
+    scope, name = problem.feasible, problem.x.name
+
+    def weights(objective: Node) -> dict[Node, Node]:
+        found: dict[Node, Node] = {}
+        for term in terms(scope.simplify(objective)):
+            coefficient, numbers, _ = product_parts(term)
+            moving = mul(*(number for number in numbers if name in number.free))
+            if name in moving.free:
+                found[moving] = add(
+                    found.get(moving, 0), mul(coefficient, *(n for n in numbers if name not in n.free))
+                )
+        return found
+
+    mine, theirs = weights(first), weights(second)
+    pivot = next(
+        (key for key in mine if key in theirs and scope.evident(relation("ne", theirs[key], 0))), None
+    )
+    if pivot is None or mine.keys() != theirs.keys():
+        return False
+    ratio = divide(mine[pivot], theirs[pivot])
+    same = all(scope.holds(relation("eq", mine[key], mul(ratio, theirs[key]))) for key in mine)
+    return (
+        same
+        and scope.holds(relation("gt", ratio, 0))
+        and cited(scope, "a positive factor and a constant keep the optimiser")
+    )

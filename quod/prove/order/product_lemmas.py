@@ -1,0 +1,206 @@
+"""Instances of the classical inequalities between inner products, traces, norms and eigenvalues."""
+
+from collections.abc import Iterator
+from itertools import combinations, product
+
+from quod.prove.order.aggregates import letters_of
+from quod.prove.order.forms import gap_of, transposed
+from quod.prove.order.formulas import leaves
+from quod.prove.order.function_lemmas import Lemma, declared_behaviours
+from quod.prove.order.intervals import POSITIVE, REALS
+from quod.prove.order.structure import definiteness, definiteness_of_word
+from quod.prove.scope import Scope
+from quod.tree import build
+from quod.tree.build import (
+    ONE,
+    add,
+    apply,
+    dimensions,
+    entry,
+    identity,
+    logic,
+    mul,
+    power,
+    relation,
+    sub,
+    trace,
+)
+from quod.tree.node import Node
+from quod.tree.walk import subtrees
+
+_CAUCHY_SCHWARZ = "the Cauchy–Schwarz inequality"
+
+
+def _inner(first: Node, second: Node, *metric: Node) -> Node:
+    product = mul(transposed(first), *metric, second)
+    return trace(product) if product.shape else product
+
+
+def product_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iterator[Lemma]:
+    def is_known(*numbers: Node) -> bool:
+        return all(leaf in known or leaf.op == "symbol" for leaf in leaves(*map(scope.simplify, numbers)))
+
+    words = list(dict.fromkeys(filter(None, map(letters_of, known + written))))
+    normed = list(
+        dict.fromkeys(leaf.args[0] for leaf in written if leaf.op == "norm" and leaf.name in ("2", "F"))
+    )
+    for leaf in written:
+        if leaf not in known and scope.evident(relation("ge", leaf, 0)) and leaf.op != "norm":
+            yield "", relation("ge", leaf, 0)
+    for array in normed:
+        yield "", relation("ge", _inner(array, array), 0)
+    pairs = [pair for pair in combinations(normed, 2) if pair[0].shape == pair[1].shape]
+    definite = [
+        x for x in dict.fromkeys(x for word in words for x in word) if definiteness(x, scope) == POSITIVE
+    ]
+    for word in words:
+        pairs += [(transposed(mul(*word[:cut])), mul(*word[cut:])) for cut in range(1, len(word))]
+        if len(word) == 1:
+            pairs.append((identity(word[0].shape[0]), word[0]))
+        for cut in range(1, len(word) - 1):
+            left, metric, right = transposed(mul(*word[:cut])), word[cut], mul(*word[cut + 1 :])
+            squares = (left, left, metric), (right, right, metric)
+            if (
+                left != right
+                and definiteness(metric, scope) != REALS
+                and is_known(*(_inner(*s) for s in squares))
+            ):
+                yield (
+                    _CAUCHY_SCHWARZ,
+                    relation(
+                        "le", power(_inner(left, right, metric), 2), mul(*(_inner(*s) for s in squares))
+                    ),
+                )
+    for left, right in dict.fromkeys(pairs):
+        metrics = [((m,), (build.inverse(m),)) for m in definite if m.shape[0] == dimensions(left)[0]]
+        for first, second in (((), ()), *metrics, *(metric[::-1] for metric in metrics)):
+            squares = _inner(left, left, *first), _inner(right, right, *second)
+            if (left != right or first) and is_known(*squares):
+                yield _CAUCHY_SCHWARZ, relation("le", power(_inner(left, right), 2), mul(*squares))
+    yield from _quadratic_forms(words, normed, known, scope)
+    yield from _determinants(words, known, scope)
+    yield from _tangents(known, scope)
+
+
+def _quadratic_forms(
+    words: list[tuple[Node, ...]], normed: list[Node], known: list[Node], scope: Scope
+) -> Iterator[Lemma]:
+    """V^T G V is not negative, for each G that is known to be semidefinite and each V that ends a word."""
+    ends = [mul(*word[cut:]) for word in words for cut in range(1, len(word))]
+    ends += [transposed(mul(*word[:cut])) for word in words for cut in range(1, len(word))]
+    traced = [identity(word[0].shape[0]) for word in words if word[0].shape[0] != ONE]
+    sides = list(dict.fromkeys(ends + normed + traced))
+    weights = [word[0] for word in words if word[0].shape[0] != ONE and definiteness(word[0], scope) != REALS]
+    weights += [
+        word[-1] for word in words if word[0].shape[0] != ONE and definiteness(word[-1], scope) != REALS
+    ]
+    for rule, matrix, definite in semidefinite_matrices(known, scope):
+        for side in sides:
+            if dimensions(side)[0] == matrix.shape[0] and _is_mostly_known(
+                form := _inner(side, side, matrix), known, scope
+            ):
+                yield rule, relation("ge", form, 0)
+                if definite:
+                    yield rule, logic("or", relation("gt", form, 0), relation("eq", _inner(side, side), 0))
+        for weight in dict.fromkeys(weights):
+            if weight.shape == matrix.shape and _is_mostly_known(
+                form := trace(mul(weight, matrix)), known, scope
+            ):
+                yield rule, relation("ge", form, 0)
+
+
+def _is_mostly_known(number: Node, known: list[Node], scope: Scope) -> bool:
+    found = leaves(scope.simplify(number))
+    return (
+        any(leaf in known and leaf.op != "symbol" for leaf in found)
+        and sum(leaf not in known and leaf.op not in ("symbol", "entry") for leaf in found) < 2
+    )
+
+
+def semidefinite_matrices(known: list[Node], scope: Scope) -> Iterator[tuple[str, Node, bool]]:
+    """With the rule that says so, and whether the matrix is definite."""
+    for fact in scope.facts:
+        if fact.op in ("succ", "succeq") and fact.args[0].shape:
+            larger, smaller = fact.args
+            yield "the given order of matrices", gap_of(fact), fact.op == "succ"
+            if definiteness(smaller, scope) == POSITIVE:
+                yield (
+                    "inversion reverses the order",
+                    sub(*map(build.inverse, (smaller, larger))),
+                    fact.op == "succ",
+                )
+        elif fact.op == "property" and fact.name.startswith("positive") and fact.args[0].op != "symbol":
+            yield "the given order of matrices", fact.args[0], fact.name == "positive definite"
+        elif fact.op in ("eigenvalues", "singular_values") and fact.args[0].shape:
+            yield from _of_spectrum(fact, scope)
+    for leaf in known:
+        if leaf.op == "norm" and leaf.name == "spectral":
+            for matrix in (leaf.args[0], transposed(leaf.args[0])):
+                yield "the operator norm", _below(power(leaf, 2), mul(transposed(matrix), matrix)), False
+        elif leaf.op == "trace":
+            word = letters_of(leaf)
+            for turn in (word[start:] + word[:start] for start in range(len(word))):
+                if definiteness_of_word(turn, scope) != REALS:
+                    yield "the trace bounds each eigenvalue", _below(leaf, mul(*turn)), False
+
+
+def _below(bound: Node, matrix: Node) -> Node:
+    return sub(mul(bound, identity(matrix.shape[0])), matrix)
+
+
+def _of_spectrum(fact: Node, scope: Scope) -> Iterator[tuple[str, Node, bool]]:
+    family, matrix = fact.args
+    first, last = entry(family, 1), entry(family, family.shape[0])
+    rule = "the Rayleigh quotient"
+    if fact.op == "singular_values":
+        first, last, matrix = power(first, 2), power(last, 2), mul(transposed(matrix), matrix)
+    else:
+        yield rule, _below(apply("max", power(first, 2), power(last, 2)), mul(matrix, matrix)), False
+    yield rule, _below(first, matrix), False
+    if family.shape[0] == matrix.shape[0]:
+        yield rule, build.neg(_below(last, matrix)), False
+        if definiteness(matrix, scope) == POSITIVE:
+            yield rule, _below(power(last, -1), build.inverse(matrix)), False
+            yield rule, build.neg(_below(power(first, -1), build.inverse(matrix))), False
+
+
+def _determinants(words: list[tuple[Node, ...]], known: list[Node], scope: Scope) -> Iterator[Lemma]:
+    if not any(leaf.op == "det" for leaf in known):
+        return
+    for word in words:
+        if len(word) <= 2 and all(definiteness(letter, scope) == POSITIVE for letter in word):
+            size, total = word[0].shape[0], trace(mul(*word))
+            log_det = add(*(apply("log", build.det(letter)) for letter in word))
+            yield "log x ≤ x − 1 for each eigenvalue", relation("le", log_det, sub(total, size))
+            yield (
+                "the AM–GM inequality",
+                relation("le", log_det, mul(size, apply("log", build.divide(total, size)))),
+            )
+    for rule, matrix, _ in semidefinite_matrices([], scope):
+        if (
+            matrix.op == "add"
+            and len(matrix.args) == 2
+            and matrix.args[1].op == "neg"
+            and definiteness(matrix.args[1].args[0], scope) != REALS
+        ):
+            yield rule, relation("ge", build.det(matrix.args[0]), build.det(matrix.args[1].args[0]))
+
+
+def _tangents(known: list[Node], scope: Scope) -> Iterator[Lemma]:
+    """A convex function lies above its tangent at each point where the claim takes its gradient."""
+    calls = [leaf for leaf in known if leaf.op == "call" and len(leaf.args) == 1]
+    slopes = dict.fromkeys(
+        part
+        for leaf in known
+        for part in subtrees(leaf)
+        if part.op == "at"
+        and part.args[2].op in ("gradient", "derivative")
+        and part.free <= scope.symbols.keys()
+    )
+    for slope, there in product(slopes, calls):
+        variable, point, derivative = slope.args
+        if derivative.args == (variable, there.with_args(variable)):
+            rise = sub(there, add(there.with_args(point), _inner(slope, sub(there.args[0], point))))
+            for name, op in (("convex", "ge"), ("concave", "le")):
+                if name in declared_behaviours(there.name, scope):
+                    yield f"the tangents of a {name} function", relation(op, rise, 0)

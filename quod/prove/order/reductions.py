@@ -1,0 +1,146 @@
+"""Strategies that turn an inequality into simpler ones by undoing its outermost operation."""
+
+from quod.prove.algebra import spectral
+from quod.prove.order.aggregates import Range, ranges_of
+from quod.prove.order.effort import cited
+from quod.prove.order.forms import as_power, is_call, is_zero, terms
+from quod.prove.order.formulas import cofactors, leaves, replaced
+from quod.prove.order.function_lemmas import declared_behaviours, logarithmic
+from quod.prove.order.inequalities import Inequality
+from quod.prove.order.quadratics import quadratic
+from quod.prove.order.splitting import exhaustive_cases, in_every_case, with_witness
+from quod.prove.scope import is_infinite
+from quod.tree import build
+from quod.tree.build import add, apply, divide, mul, power, relation, sub
+from quod.tree.node import Node
+from quod.tree.walk import instance, substitute
+
+
+def by_cases(goal: Inequality) -> bool:
+    cases = exhaustive_cases(goal.gap, goal.scope)
+    if cases is None or any(case in goal.scope.facts for case in cases):
+        return False
+    return in_every_case(cases, lambda scope: goal.follows_from(goal.gap, scope, cost=0), goal.scope)
+
+
+def by_witness(goal: Inequality) -> bool:
+    scope, values = goal.scope, {}
+    for leaf in leaves(goal.gap):
+        if leaf.op in ("max_over", "min_over") and not any(map(is_infinite, leaf.args[1:3])):
+            scope, values[leaf] = with_witness(leaf, scope)
+    return (
+        bool(values)
+        and goal.follows_from(replaced(goal.gap, values), scope, cost=0)
+        and cited(scope, "an extreme is reached")
+    )
+
+
+def by_logarithms(goal: Inequality) -> bool:
+    logs = logarithmic(goal.gap, goal.scope)
+    return logs is not None and goal.follows_from(logs) and cited(goal.scope, "the logarithm is increasing")
+
+
+def by_inverse_function(goal: Inequality) -> bool:
+    """Free a sum from the logarithm or the root around it."""
+    scope = goal.scope
+    for term in terms(goal.gap):
+        for factor, weight in cofactors(term):
+            base, exponent = as_power(factor)
+            is_log = is_call(factor, "log")
+            inside = factor.args[0] if is_log else base
+            if not (is_log or 0 < exponent < 1) or not any(map(ranges_of, leaves(inside))):
+                continue
+            sign = next((s for s in (1, -1) if scope.evident(relation("gt", mul(s, weight), 0))), 0)
+            if not sign:
+                continue
+            level = scope.simplify(divide(sub(term, goal.gap), weight))
+            if is_log:
+                shown = goal.follows_from(mul(sign, sub(inside, apply("exp", level))))
+            else:
+                reachable = sign > 0 or goal.follows_from(level, strict=False)
+                size = level if scope.evident(relation("ge", level, 0)) else apply("abs", level)
+                shown = reachable and goal.follows_from(mul(sign, sub(inside, power(size, 1 / exponent))))
+            return shown and cited(scope, "the logarithm is increasing" if is_log else "roots are increasing")
+    return False
+
+
+def by_factorwise_comparison(goal: Inequality) -> bool:
+    """Of two products over one range, as the author wrote them."""
+    written = goal.written
+    if goal.strict or written.op != "add" or len(written.args) != 2 or written.args[1].op != "neg":
+        return False
+    larger, smaller = written.args[0], written.args[1].args[0]
+    if larger.op != "product" or smaller.op != "product" or larger.args[1:3] != smaller.args[1:3]:
+        return False
+    over = Range(larger.args[1], larger.args[2], goal.scope)
+    above, below = instance(larger, over.index), instance(smaller, over.index)
+    shown = goal.follows_from(below, over.inner) and goal.follows_from(sub(above, below), over.inner)
+    return shown and cited(goal.scope, "comparison factor by factor")
+
+
+def by_completing_the_square(goal: Inequality) -> bool:
+    """A quadratic in one array is at least its least value."""
+    from quod.prove.order.loewner import is_definite
+
+    arrays = (s.node for name, s in goal.scope.symbols.items() if s.node.shape and name in goal.gap.free)
+    for array in arrays:
+        if goal.scope.symbols[array.name].parameters is not None or goal.scope.symbols[array.name].random:
+            continue
+        scope, free = goal.scope.fresh(array)
+        form = quadratic(substitute(goal.gap, {array.name: free}), free, scope)
+        if form is None or is_zero(form.curvature):
+            continue
+        if is_zero(form.slope):
+            strict = goal.strict and scope.evident(relation("ne", array, build.zeros(array.shape)))
+            if is_definite(form.curvature, strict, scope, goal.depth - 1) and goal.follows_from(
+                form.constant, strict=goal.strict and not strict
+            ):
+                return cited(scope, "a semidefinite quadratic form")
+        elif is_definite(form.curvature, True, scope, 0) and goal.follows_from(form.least_value(), cost=0):
+            return cited(scope, "completing the square")
+    return False
+
+
+def by_convex_combination(goal: Inequality) -> bool:
+    """Jensen's inequality for finitely many values of a declared function."""
+    scope = goal.scope
+    for name in dict.fromkeys(leaf.name for leaf in leaves(goal.gap) if leaf.op == "call"):
+        weights: dict[Node, Node] = {}
+        for term in terms(goal.gap):
+            for factor, weight in cofactors(term):
+                if factor.op == "call" and factor.name == name:
+                    weights[factor] = add(weights.get(factor, 0), weight)
+                    break
+        behaviours = declared_behaviours(name, scope)
+        for sign in (s for s, shape in ((1, "convex"), (-1, "concave")) if shape in behaviours):
+            if _is_convex_combination({call: mul(sign, w) for call, w in weights.items()}, goal):
+                rest = sub(goal.gap, add(*(mul(weight, call) for call, weight in weights.items())))
+                if goal.follows_from(rest):
+                    return cited(scope, "Jensen's inequality")
+    return False
+
+
+def _is_convex_combination(weights: dict[Node, Node], goal: Inequality) -> bool:
+    """Whether all weights but one are not negative, and they balance in total and in every argument."""
+    scope = goal.scope
+    if len(weights) < 2:
+        return False
+    places = zip(*(call.args for call in weights), strict=True)
+    moments = [
+        add(*(mul(w, point) for w, point in zip(weights.values(), place, strict=True))) for place in places
+    ]
+    balanced = all(
+        scope.holds(relation("eq", m, build.zeros(m.shape))) for m in (add(*weights.values()), *moments)
+    )
+    return (
+        balanced
+        and sum(not goal.follows_from(w, strict=False, cost=goal.depth) for w in weights.values()) < 2
+    )
+
+
+def by_spectrum(goal: Inequality) -> bool:
+    """Traces and determinants of functions of one symmetric matrix, as sums and products over its eigenvalues."""
+    if not any(leaf.op in ("trace", "det") for leaf in leaves(goal.gap)):
+        return False
+    found = spectral(goal.gap, goal.scope)
+    return found is not None and found[1] != goal.gap and goal.follows_from(found[1], found[0])

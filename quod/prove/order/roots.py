@@ -1,0 +1,51 @@
+"""Candidates for where a formula vanishes. Whoever uses one checks it."""
+
+from collections.abc import Iterator
+
+from quod.prove.algebra import factors
+from quod.prove.order.forms import as_power, is_call, product_parts, terms
+from quod.prove.scope import Scope
+from quod.tree.build import HALF, add, apply, divide, mul, neg, power, sub
+from quod.tree.node import Node
+
+
+def roots(formula: Node, z: Node, scope: Scope) -> Iterator[Node]:
+    for factor, exponent in factors(formula, scope)[1]:
+        if exponent > 0 and z.name in factor.free:
+            yield from map(scope.simplify, _solutions(factor, z, scope))
+
+
+def _solutions(zero: Node, z: Node, scope: Scope) -> Iterator[Node]:
+    groups: dict[Node, list[Node]] = {}
+    for term in terms(scope.simplify(zero)):
+        coefficient, numbers, _ = product_parts(term)
+        moving = mul(*(number for number in numbers if z.name in number.free))
+        groups.setdefault(moving, []).append(mul(coefficient, *(n for n in numbers if z.name not in n.free)))
+    weights = {moving: add(*parts) for moving, parts in groups.items()}
+    constant = weights.pop(mul(), add())
+    if weights.keys() == {z, power(z, 2)}:
+        a, b = weights[power(z, 2)], weights[z]
+        root = power(sub(power(b, 2), mul(4, a, constant)), HALF)
+        yield from (divide(sub(signed, b), mul(2, a)) for signed in (root, neg(root)))
+    elif len(weights) == 1:
+        ((moving, weight),) = weights.items()
+        yield from _inverted(moving, neg(divide(constant, weight)), z, scope)
+    elif len(weights) == 2 and all(is_call(moving, "log") for moving in weights):
+        (first, a), (second, b) = weights.items()
+        if scope.simplify(add(a, b)) == add():
+            ratio = apply("exp", neg(divide(constant, a)))
+            yield from _solutions(sub(first.args[0], mul(ratio, second.args[0])), z, scope)
+
+
+def _inverted(moving: Node, value: Node, z: Node, scope: Scope) -> Iterator[Node]:
+    base, exponent = as_power(moving)
+    if moving == z:
+        yield value
+    elif is_call(moving, "exp", "log"):
+        yield from _solutions(
+            sub(moving.args[0], apply("log" if moving.name == "exp" else "exp", value)), z, scope
+        )
+    elif exponent != 1:
+        root = power(value, 1 / exponent)
+        for signed in (root, neg(root)) if exponent % 2 == 0 else (root,):
+            yield from _solutions(sub(base, signed), z, scope)

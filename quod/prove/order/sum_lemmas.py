@@ -1,0 +1,90 @@
+"""Instances of the classical inequalities between sums over one range, and between extremes and their terms."""
+
+from collections.abc import Iterator
+from itertools import combinations, combinations_with_replacement, permutations
+
+from quod.prove.algebra import factors
+from quod.prove.order.aggregates import Range, ranges_in
+from quod.prove.order.formulas import leaves
+from quod.prove.order.function_lemmas import Lemma
+from quod.prove.scope import Scope, is_infinite
+from quod.tree.build import HALF, ONE, TRUE, apply, mul, neg, power, relation, sub
+from quod.tree.node import Node
+from quod.tree.walk import instance, substitute
+
+_MOST_TERMS = 7
+
+
+def sum_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iterator[Lemma]:
+    """`written` are the leaves as the author has them, and `known` those of the normal forms."""
+    for over in ranges_in(known + written, scope):
+        found = (over.term_of(leaf) for leaf in known + written)
+        terms = list(dict.fromkeys(over.inner.simplify(term) for term in found if term))[:_MOST_TERMS]
+        yield from _between_sums(over, terms, set(known))
+    for leaf in known:
+        if leaf.op in ("max_over", "min_over"):
+            over = Range(leaf.args[1], leaf.args[2], scope)
+            for index in (*over.members(), over.low, over.high):
+                body = instance(leaf, index)
+                condition, value = body.args if body.op == "only" else (TRUE, body)
+                if scope.evident(condition) and not is_infinite(index):
+                    yield (
+                        "an extreme bounds its terms",
+                        relation("ge" if leaf.op == "max_over" else "le", leaf, value),
+                    )
+
+
+def _between_sums(over: Range, terms: list[Node], known: set[Node]) -> Iterator[Lemma]:
+    def is_known(term: Node) -> bool:
+        return all(
+            leaf in known or leaf.op == "symbol" for leaf in leaves(over.outer.simplify(over.total(term)))
+        )
+
+    def without(index: Node, term: Node) -> Node:
+        return sub(over.total(term), substitute(term, {over.index.name: index}))
+
+    members = [index for index in over.members() if any(index.name in leaf.free for leaf in known)]
+    nonnegative = [term for term in terms if over.inner.evident(relation("ge", term, 0))]
+    for term in nonnegative:
+        yield "", relation("ge", over.total(term), 0)
+        for index in members:
+            yield "a term is at most the sum", relation("ge", without(index, term), 0)
+    for first, second in permutations(terms, 2):
+        for smaller in (second, neg(second)):
+            if _dominates(first, smaller, over.inner):
+                yield "comparison term by term", relation("ge", over.total(first), over.total(smaller))
+    for first, second in combinations_with_replacement(nonnegative, 2):
+        if is_known(mul(first, second)):
+            product = mul(over.total(first), over.total(second))
+            yield "a term is at most the sum", relation("le", over.total(mul(first, second)), product)
+    for first, second in combinations((ONE, *nonnegative), 2):
+        for root in filter(is_known, _square_roots(mul(first, second), over.inner)):
+            yield _cauchy_schwarz(*map(over.total, (root, first, second)))
+            for index in members:
+                yield _cauchy_schwarz(*(without(index, term) for term in (root, first, second)))
+
+
+def _dominates(first: Node, second: Node, scope: Scope) -> bool:
+    if not scope.evident(relation("ge", first, 0)):
+        return False
+    size, other = (scope.simplify(apply("abs", term)) for term in (first, second))
+    if size == other:
+        return True
+    if not set(leaves(first)) & set(leaves(second)):
+        return scope.evident(relation("ge", first, second))
+    coefficient, parts = factors(sub(size, other), scope)
+    return scope.evident(relation("ge", mul(coefficient, *(power(*part) for part in parts)), 0))
+
+
+def _square_roots(square: Node, scope: Scope) -> list[Node]:
+    """The root that is not negative, and the one with no absolute values."""
+    coefficient, parts = factors(square, scope)
+    size = scope.simplify(power(square, HALF))
+    if coefficient <= 0 or not all(k % 2 == 0 or scope.evident(relation("ge", base, 0)) for base, k in parts):
+        return [size]
+    signed = mul(power(coefficient, HALF), *(power(base, HALF.value * k) for base, k in parts))
+    return list(dict.fromkeys((size, scope.simplify(signed))))
+
+
+def _cauchy_schwarz(mixed: Node, first: Node, second: Node) -> Lemma:
+    return "the Cauchy–Schwarz inequality", relation("le", power(mixed, 2), mul(first, second))
