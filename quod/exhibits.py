@@ -6,14 +6,22 @@ come from users' files. Arrays are accepted and stored as tuples, so unpickling 
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
-
-if TYPE_CHECKING:
-    from quod.montecarlo.outcome import Comparison
+from typing import Any, Literal, Protocol
 
 Numbers = Collection[float]
 Grid = Collection[Any]  # rows of numbers
 Cell = str | int | float | None
+
+
+class Estimate(Protocol):
+    """A measured number, with its interval."""
+
+    @property
+    def estimate(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
 
 
 def _store(exhibit: object, **fields: object) -> None:
@@ -81,9 +89,9 @@ class Series:
 
     @classmethod
     def measured(
-        cls, x: Numbers, rows: "Collection[Comparison]", label: str = "simulated", colour: int | None = None
+        cls, x: Numbers, rows: Collection[Estimate], label: str = "simulated", colour: int | None = None
     ) -> "Series":
-        """The estimates of these comparisons as points, with their intervals as error bars."""
+        """The estimates as points, with their intervals as error bars."""
         estimates, low, high = zip(*((row.estimate, row.low, row.high) for row in rows), strict=True)
         return cls(x, estimates, label, "points", low, high, colour)
 

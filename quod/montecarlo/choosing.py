@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from quod.errors import QuodError
-from quod.montecarlo.conversions import shaped, to_exact, to_numpy
+from quod.montecarlo.conversions import as_argument, shaped, to_exact, to_numpy
 from quod.montecarlo.numeric import SPECTRA, completed, evaluate, python_name, symbol_called
 from quod.montecarlo.population import Draws, Population, Source, laws_of, statement_of
 from quod.montecarlo.sides import has_moment
@@ -66,7 +66,10 @@ class OwnSampler:
         }
 
     def source(self, givens: Givens, values: Mapping[str, Any]) -> Source:
-        arguments = {key: as_argument(values[name], givens, name) for key, name in self.takes(givens).items()}
+        arguments = {
+            key: as_argument(values[name], givens, givens.symbols[name].node)
+            for key, name in self.takes(givens).items()
+        }
         random = [name for name, symbol in givens.symbols.items() if symbol.random]
 
         def draw(rng: np.random.Generator, size: int) -> Draws:
@@ -84,14 +87,6 @@ class OwnSampler:
             return arrays
 
         return draw
-
-
-def as_argument(value: Any, givens: Givens, name: str) -> Any:
-    """As a user's function expects it: sizes are integers, and an array is its own copy."""
-    if callable(value):
-        return value
-    symbol = givens.symbols.get(name)
-    return np.array(value) if np.ndim(value) else int(value) if symbol and symbol.integer else float(value)
 
 
 def _shape(name: str, givens: Givens, values: Mapping[str, Any]) -> tuple[int, ...]:
@@ -163,7 +158,7 @@ class Chooser:
             raise obstacle
 
     def _checked(self, at: Mapping[str, Any]) -> dict[str, Any]:
-        fixed = completed(self._declared, at)
+        fixed = {name: x if callable(x) else x[()] for name, x in completed(self._declared, at).items()}
         for name, value in fixed.items():
             symbol, called = self._declared.symbols[name], python_name(name)
             if symbol.random or name in self._derived:

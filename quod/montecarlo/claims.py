@@ -11,8 +11,9 @@ import numpy as np
 from quod.errors import QuodError
 from quod.montecarlo import deterministic, summary
 from quod.montecarlo.choosing import Chooser, OwnSampler
+from quod.montecarlo.conversions import closed_form
 from quod.montecarlo.measuring import Measurement, oriented, target_of
-from quod.montecarlo.numeric import evaluate, python_name, symbol_called
+from quod.montecarlo.numeric import python_name, symbol_called
 from quod.montecarlo.outcome import Agreement, Comparison, SimulationOutcome
 from quod.montecarlo.population import Population
 from quod.montecarlo.sequential import Options, Settings
@@ -23,7 +24,7 @@ from quod.tree.node import DERIVATIVES, Node
 from quod.tree.plain import plain
 from quod.tree.walk import conjuncts, subtrees, unfold, variable_of
 
-_CANDIDATES = 12
+_EASY = 0.25  # of the budget, since a pilot can underrate the need
 _SWEEP_FLOOR = 0.1  # in a sweep, values below this share of the largest get the same absolute tolerance
 
 
@@ -34,8 +35,9 @@ class Request:
     sampler: OwnSampler | None = None
     seed: int = 0
     draws: int | None = None  # for each comparison; by default, as many as `work` pays for
-    work: float = 2e9  # numbers computed for each comparison
+    work: float = 1e9  # numbers computed for each comparison
     settings: int = 3  # how many to choose, if there is a choice
+    candidates: int = 24  # from how many, at most
     options: Options = field(default_factory=Options)
 
 
@@ -48,7 +50,7 @@ class _Prepared:
 def simulate_step(claim: Node, givens: Givens, seed: int = 0) -> SimulationOutcome | None:
     """A quick simulation of a document's step, or None if no experiment can be built for it."""
     try:
-        return simulate_claim(claim, givens, Request(seed=seed, work=2e8, settings=2))
+        return simulate_claim(claim, givens, Request(seed=seed, work=2e8, settings=2, candidates=8))
     except QuodError:
         return None
 
@@ -63,7 +65,9 @@ def simulate_claim(claim: Node, givens: Givens, request: Request) -> SimulationO
     experiment = _Experiment([part for part in relations if has_moment(part)], chooser, request)
     at = {symbol_called(key, givens): value for key, value in request.at.items()}
     swept = _swept(request.sweep, at, givens)
-    prepared = experiment.along(*swept, at) if swept else experiment.best(at, request.settings)
+    # A false equation fails nearly everywhere, but a false bound may fail in few places.
+    hunting = any(part.op not in ("eq", "approx") for part in experiment.relations)
+    prepared = experiment.along(*swept, at) if swept else experiment.best(at, request.settings, hunting)
 
     # The level is shared out, so that it holds for the claim as a whole.
     options = options | {"level": Settings(**options).level / (len(prepared) * len(experiment.relations))}
@@ -149,14 +153,14 @@ class _Experiment:
         """The share of its budget that the hardest relation would take."""
         request, tolerance = self._request, Settings(**self._request.options).tolerance
         return max(
-            each.draws_needed(tolerance) / (request.draws or each.affordable(request.work))
+            each.difficulty(tolerance, request.draws or each.affordable(request.work))
             for each in setting.measurements
         )
 
     def _candidates(self, at: Mapping[str, Any]) -> Iterator[_Prepared]:
         failures: list[QuodError] = []
         offered = 0
-        for population in itertools.islice(self._chooser.populations(at), _CANDIDATES):
+        for population in itertools.islice(self._chooser.populations(at), self._request.candidates):
             offered += 1
             try:
                 yield self._prepare(population)
@@ -165,14 +169,23 @@ class _Experiment:
         if len(failures) == offered:
             raise failures[0]
 
-    def best(self, at: Mapping[str, Any], count: int) -> list[_Prepared]:
-        """The first settings that sampling can resolve; failing any, the nearest to that."""
-        easy, hard = [], []
+    def best(self, at: Mapping[str, Any], count: int, hunting: bool = False) -> list[_Prepared]:
+        """The first settings that sampling can resolve; failing any, the nearest to that.
+
+        When hunting, it looks on for one at which the claim seems false.
+        """
+        easy: list[_Prepared] = []
+        hard = []
         for setting in self._candidates(at):
-            (easy if self._cost(setting) < 0.5 else hard).append(setting)
-            if len(easy) == count:
+            if self._cost(setting) > _EASY:
+                hard.append(setting)
+            elif any(each.looks_false for each in setting.measurements):
+                easy, hunting = [setting, *easy], False
+            else:
+                easy.append(setting)
+            if len(easy) >= count and not hunting:
                 break
-        return easy or [min(hard, key=self._cost)]
+        return easy[:count] or [min(hard, key=self._cost)]
 
     def along(self, name: str, values: list[float], at: Mapping[str, Any]) -> list[_Prepared]:
         """A setting for each value. The other symbols stay as they are, where the givens let them."""
@@ -193,7 +206,7 @@ class _Experiment:
 
 
 def _compare_closed_forms(relation: Node, population: Population, label: str) -> Comparison:
-    left, right = (evaluate(side, population.givens, population.values) for side in relation.args)
+    left, right = (closed_form(side, population.givens, population.values) for side in relation.args)
     if relation.op == "eq":
         return deterministic.compare_values(label, left, right, 1e-6)
     if relation.op.startswith("succ"):

@@ -22,16 +22,23 @@ class Sample:
     One instance serves a whole simulation, whose `shape` may change from chunk to chunk.
     """
 
-    def __init__(self, watching: bool = True) -> None:
-        self._watching = watching
+    def __init__(self, watching: bool = True, probing: bool = False) -> None:
+        self._watching, self._probing = watching, probing
         self.shape = (1, 1)
-        self.work = 0  # random numbers computed so far
+        self.work = 0  # when probing: how many random numbers were computed
+        self.magnitude = 0.0  # and the largest value met, which rounding errors scale with
         self._summands: dict[Node, Moments] = defaultdict(Moments)
         self._branches: dict[Node, list[int]] = defaultdict(lambda: [0, 0])
 
     def note_work(self, node: Node, value: Any) -> None:
+        if not self._probing:
+            return
         if node.args and np.ndim(value) > len(node.shape):
             self.work += np.size(value)
+        if not node.is_proposition:
+            self.magnitude = max(
+                self.magnitude, float(np.abs(value).max(where=np.isfinite(value), initial=0))
+            )
 
     def note_branch(self, node: Node, taken: Any) -> None:
         if self._watching and np.shape(taken)[:2] == self.shape and np.ndim(taken) == 2 + len(node.shape):

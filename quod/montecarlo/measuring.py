@@ -24,6 +24,8 @@ _TARGETS: dict[str, Callable[[float], Target]] = {
 }  # fmt: skip
 _MIRRORED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}
 _DEFINITE = {"positive definite": "succ", "positive semidefinite": "succeq"}
+_STRICT = ("lt", "gt", "succ")
+_HEAVY_SHARE = 0.25  # of the pilot's variance, in one draw
 _PILOT, _BATCHES = 2_000, 32
 _MOST_DRAWS, _MOST_KEPT = 20_000_000, 4_000_000
 _NUMBERS_AT_ONCE = 1 << 21
@@ -74,13 +76,25 @@ class Measurement:
             self._hit_rate = self._sides[0].hit_rate(rng, max(_PILOT, self._chunk))
         elif self._method == "batches":
             self._batch = min(max(self._chunk // 8 * 2, 128), 4096)
+            self.work *= 2  # for the halves
+        self._rounding = sum(side.rounding for side in self._sides)
         with np.errstate(all="ignore"):
-            pilot, typical = self._pilot()
+            self._assess(*self._pilot(), population)
+
+    def _assess(self, pilot: Any, typical: Any, population: Population) -> None:
+        relation, right = self._relation, self._relation.args[1]
         self.claimed = np.zeros(pilot.shape[1]) if self.is_difference else Side(right, population).fixed()
-        self.spread = float(pilot.std(axis=0).max()) * math.sqrt(self._batch)  # of one draw
+        self._count = len(pilot) * self._batch
+        spread = float(pilot.std(axis=0).max()) * math.sqrt(self._batch)  # of one draw
+        self._spread = spread if spread > 1e3 * self._rounding or self._sides[0].is_probability else 0.0
         size = float(np.abs(typical if self.is_difference else self.claimed).max())
-        noise = 4 / math.sqrt(len(pilot) * self._batch) if self.is_difference else 1e-9
-        self.scale = size if size > noise * self.spread else self.spread
+        noise = 4 / math.sqrt(self._count) if self.is_difference else 1e-9
+        self.scale = size if size > noise * self._spread else self._spread
+        centre = np.median(pilot, axis=0) if self._method == "median" else pilot.mean(axis=0)
+        gaps = (centre - self.claimed.ravel()) * (-1 if relation.op in ("ge", "gt", "succ", "succeq") else 1)
+        self._excess = float(np.max(np.abs(gaps) if relation.op in ("eq", "approx") else gaps))
+        self._tail = float(np.max((pilot - centre) ** 2 / (pilot.var(axis=0) * len(pilot) + 1e-300)))
+        self._doubtful = bool(self._caveats()[1]) or (self._batch == 1 and self._tail > _HEAVY_SHARE)
 
     def _choose_method(self) -> str:
         side = self._sides[0]
@@ -96,22 +110,35 @@ class Measurement:
     def _chunk(self) -> int:
         return min(max(int(_NUMBERS_AT_ONCE / self.work), 16), 16_384)
 
-    def draws_needed(self, tolerance: float) -> float:
-        """Roughly, to reach this tolerance."""
-        if not (self.spread > 0 and tolerance > 0 and math.isfinite(self.spread + self.scale)):
+    def difficulty(self, tolerance: float, draws: int) -> float:
+        """Roughly what share of these draws a verdict would take."""
+        width = max(0.0 if self._relation.op in _STRICT else tolerance * self.scale, 2 * self._clear_gap)
+        width -= 2 * float(np.max(self._pilot_bias))
+        if not (self._spread > 0 and width > 0 and math.isfinite(self._spread + width)):
             return math.inf
-        return (_WIDTH_IN_ERRORS * self.spread / (tolerance * self.scale)) ** 2 / self._hit_rate
+        share = (_WIDTH_IN_ERRORS * self._spread / width) ** 2 / self._hit_rate / draws
+        return max(share, 1 + self._tail) if self._doubtful else share
+
+    @property
+    def _clear_gap(self) -> float:
+        """How far the pilot is from the claim, on either side, beyond its own noise."""
+        return max(abs(self._excess) - 4 * self._spread / math.sqrt(self._count), 0.0)
+
+    @property
+    def looks_false(self) -> bool:
+        return self._excess > 0 and self._clear_gap > 0
 
     def affordable(self, work: float) -> int:
         return int(min(max(work / self.work, 2 * _PILOT), _MOST_DRAWS))
 
     def _pilot(self) -> tuple[Any, Any]:
         """Some draws, and the rough value of the left side."""
-        count = max(8, _PILOT // self._batch)
+        count = max(12, _PILOT // self._batch)
         pilot = self._gather(self._draw, count).astype(float)
         if self._batch > 1 and np.isnan(pilot).any():  # a condition may be too rare for such batches
             self._batch *= 8
             pilot = self._gather(self._draw, count)
+        self._pilot_bias = self._caveats()[0] if self._batch > 1 else 0.0
         self._gaps, self._batches = np.zeros(1), 0
         if not self.is_difference:
             return pilot, None
@@ -147,7 +174,7 @@ class Measurement:
 
     def _caveats(self) -> tuple[Any, str]:
         """A bias that shrinks at least like 1/√batch is within 2.5 times what halving the batch adds."""
-        bias = 2.5 * np.abs(self._gaps) / max(self._batches, 1)
+        bias = 2.5 * np.abs(self._gaps) / max(self._batches, 1) + self._rounding
         return bias, next(filter(None, (side.sample.doubt() for side in self._sides)), "")
 
     def run(self, label: str, draws: int, floor: float, options: Options) -> list[Comparison]:
@@ -171,6 +198,10 @@ class Measurement:
         targets = {name: target_of(self._relation, x) for name, x in zip(labels, claimed, strict=True)}
         if self._method == "median":
             settings = replace(settings, budget=min(settings.budget, _MOST_KEPT))
-            return [sequential.compare_quantile(label, targets[label], 0.5, self._draw, self._rng, settings)]
+            return [
+                sequential.compare_quantile(
+                    label, targets[label], 0.5, self._draw, self._rng, settings, self._rounding
+                )
+            ]
         rows = sequential.compare_means(targets, self._draw, self._rng, settings, self._caveats)
         return [replace(row, draws=row.draws * self._batch) for row in rows]

@@ -22,6 +22,7 @@ Caveats = Callable[[], tuple[ArrayLike, str]]
 
 # Draws made in single precision carry its rounding, which no number of them averages away.
 _ROUNDING = 1e-6
+_DOUBLE_ROUNDING = 1e-14  # of a formula for a probability
 
 
 class Options(TypedDict, total=False):
@@ -104,7 +105,13 @@ def compare_means(
 
 
 def compare_quantile(
-    label: str, target: Target, share: float, sampler: Sampler, rng: np.random.Generator, settings: Settings
+    label: str,
+    target: Target,
+    share: float,
+    sampler: Sampler,
+    rng: np.random.Generator,
+    settings: Settings,
+    rounding: float = 0.0,
 ) -> Comparison:
     """Compare a quantile of the draws with its target. All draws are kept, so the budget bounds memory."""
     draws: NDArray[np.floating] = np.empty(0, np.float32)
@@ -115,7 +122,7 @@ def compare_quantile(
         if np.isnan(draws).any():
             return _undefined(label, target, look)
         low, estimate, high = intervals.quantile_interval(draws, share, settings.level / len(looks))
-        slack = _ROUNDING * abs(estimate)
+        slack = _ROUNDING * abs(estimate) + rounding
         verdict, note = judge(target, low - slack, high + slack, width)
         if verdict is not Agreement.INCONCLUSIVE:
             break
@@ -153,7 +160,7 @@ def _compare_mean(
         return _undefined(label, target, moments.count)
     method, level, slack = Method.FINITE_SAMPLE, settings.level, _ROUNDING * abs(moments.mean)
     if moments.binary:
-        slack = 0.0
+        slack = _DOUBLE_ROUNDING
         low, high = intervals.proportion_interval(round(moments.mean * moments.count), moments.count, level)
     elif settings.bounds:
         _require_within(label, moments, settings.bounds)

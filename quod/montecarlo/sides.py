@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from quod.errors import QuodError
+from quod.montecarlo.conversions import closed_form
 from quod.montecarlo.empirical import Sample
 from quod.montecarlo.numeric import evaluate
 from quod.montecarlo.population import Draws, Population
@@ -15,6 +16,7 @@ from quod.tree.walk import subtrees
 
 _LINEAR = frozenset({"add", "neg", "sum", "trace", "transpose", "entry", "row", "column", "diagonal"})
 _PROBE = 16
+_ROUNDING = 1e-12
 
 
 def has_moment(node: Node) -> bool:
@@ -43,19 +45,21 @@ class Side:
         self.is_bare_mean = node == build.expectation(build.symbol(node.args[0].name)) if node.args else False
         self.sample = Sample()
         self.shape: tuple[int, ...] = ()  # known after `probe`
+        self.rounding = 0.0  # likewise: an error that no number of draws averages away
         self._usual: dict[str, Any] = {}
 
     def fixed(self) -> Any:
         """The value of a closed form."""
-        value = np.asarray(evaluate(self.node, self._population.givens, self._population.values), float)
+        value = np.asarray(closed_form(self.node, self._population.givens, self._population.values), float)
         if not np.isfinite(value).all():
             raise QuodError(f"{plain(self.node)} is infinite or undefined at this setting")
         return value
 
     def probe(self, rng: np.random.Generator) -> float:
         """How many numbers one draw takes to compute."""
-        draws, sample = self._draws(rng, _PROBE), Sample()
+        draws, sample = self._draws(rng, _PROBE), Sample(watching=False, probing=True)
         self.shape = self._statistic(draws, (2, _PROBE // 2), sample).shape[1:]
+        self.rounding = _ROUNDING * sample.magnitude
         return (sample.work + 8 * sum(map(np.size, draws.values()))) / _PROBE
 
     def estimates(self, rng: np.random.Generator, count: int, batch: int) -> list[Any]:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from quod.exhibits import Exhibit, Figure, Panel, Series, Table
+from quod.montecarlo.conversions import closed_form
 from quod.montecarlo.measuring import is_difference
-from quod.montecarlo.numeric import evaluate
 from quod.montecarlo.outcome import Comparison
 from quod.montecarlo.population import Population
 from quod.montecarlo.sides import has_moment
@@ -52,8 +52,7 @@ def show_value(value: Any, digits: int = 4) -> str:
 
 def _is_brief(population: Population) -> bool:
     values = population.values.values()
-    plain_numbers = not any(np.ndim(x) or callable(x) for x in values)
-    return plain_numbers and len(values) <= _MOST_NAMED and not population.tables
+    return all(map(np.isscalar, values)) and len(values) <= _MOST_NAMED and not population.tables
 
 
 def labels(populations: list[Population], swept: str) -> list[str]:
@@ -77,17 +76,29 @@ def process(curves: list[Curve], drawing: str) -> str:
     return f"Draw {drawing}, and measure {measured}{', each side on its own draws' if apart else ''}."
 
 
+def _statements(population: Population, swept: str) -> list[str]:
+    stated = {
+        name: f"{show_name(name)} = {show_value(x)}" for name, x in population.values.items() if name != swept
+    }
+    numbers = [name for name in stated if np.isscalar(population.values[name])]
+    others = [text for name, text in stated.items() if name not in numbers]
+    return list(filter(None, [", ".join(map(stated.__getitem__, numbers)), *others, population.tables]))
+
+
 def exhibits(curves: list[Curve], populations: list[Population], swept: str) -> tuple[Exhibit, ...]:
     """The settings, unless the labels say it all; and for a sweep its figure."""
-    rows = [(show_name(name), *(show_value(each.values[name]) for each in populations))
-            for name in populations[0].values if name != swept]  # fmt: skip
-    if populations[0].tables:
-        rows.append(("law", *(each.tables for each in populations)))
-    columns = labels(populations, swept)
-    if swept and all(len(set(row[1:])) == 1 for row in rows):
-        rows, columns = [row[:2] for row in rows], ["value"]
-    listed = rows and (swept or columns[0] == "setting 1")
-    table = (Table("Settings", ["symbol", *columns], rows),) if listed else ()
+    names, stated = labels(populations, swept), [_statements(each, swept) for each in populations]
+    shared = [line for line in stated[0] if len(stated) > 1 and all(line in lines for lines in stated)]
+    groups = {"all": shared} | {
+        name: [line for line in lines if line not in shared]
+        for name, lines in zip(names, stated, strict=True)
+    }
+    rows = [
+        ("" if place else name, line) for name, lines in groups.items() for place, line in enumerate(lines)
+    ]
+    table = (
+        (Table("Settings", ["row", "values"], rows),) if rows and (swept or names[0] == "setting 1") else ()
+    )
     if not swept:
         return table
     return (*table, Figure("Formula and simulation", [_panel(curve, populations, swept) for curve in curves]))
@@ -103,7 +114,9 @@ def _panel(curve: Curve, populations: list[Population], swept: str) -> Panel:
     )
     if steady and not (givens.symbols[swept].integer or is_difference(curve.relation)):
         grid = (np.geomspace if logarithmic else np.linspace)(x[0], x[-1], 101)
-        values = [np.ravel(evaluate(curve.relation.args[1], givens, first | {swept: at}))[0] for at in grid]
+        values = [
+            np.ravel(closed_form(curve.relation.args[1], givens, first | {swept: at}))[0] for at in grid
+        ]
         formula = Series(grid, values, "formula")
     quantity = curve.quantity + (", first entry" if curve.has_entries else "")
     return Panel([formula, Series.measured(x, curve.rows)], show_name(swept), quantity, x_log=logarithmic)
