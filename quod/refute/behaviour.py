@@ -27,13 +27,13 @@ def _towards(first: Value, second: Value, share: Value) -> Value:
     return entrywise(lambda a, b: a + share * (b - a), first, second)
 
 
-def judge_behaviour(claim: Node, scope: Scope, point: Point, premises: tuple[Node, ...]) -> Finding:
+def judge_behaviour(claim: Node, scope: Scope, point: Point) -> Finding:
     variable, body = claim.args
     symbol = next((each for each in point.plan.symbols if each.node == variable), None)
     monotone = "creasing" in claim.name
     if symbol is None or symbol.random or isinstance(scope(variable), tuple) or (monotone and variable.shape):
         raise Unknown(f"`{claim.name}` cannot be tested in {variable_of(variable).name}")
-    facts = (fact for fact in (*point.plan.facts, *premises) if variable.name in fact.free)
+    facts = (fact for fact in point.plan.facts if variable.name in fact.free)
     stage = Stage((symbol,), tuple(facts))
     try:
         first, second = scope(variable), place(stage, replace(point, scope=scope), ("second",))(variable)

@@ -248,6 +248,10 @@ def _integral(scope: Scope, _: Node, variable: Node, low: Node, high: Node, body
 
 
 def _limit(scope: Scope, node: Node, variable: Node, point: Node, body: Node) -> Value:
+    if body.op in ("sum", "product", "integral") and point == build.INFINITY and body.args[2] == variable:
+        whole_range = body.with_args(*body.args[:2], point, body.args[3])
+        if variable.name not in whole_range.free:
+            return scope(whole_range)
     x = Variable()
     return entrywise(lambda term: limit(term, x, scope(point), node.name), scope.binding(variable, x)(body))
 

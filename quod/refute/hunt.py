@@ -9,10 +9,10 @@ from typing import Literal
 
 from flint import fmpq
 
+from quod.refute.angles import Angle, angles, moves_a_given
 from quod.refute.exact.meter import OutOfWork, metered
 from quod.refute.exact.reals import ONE, ZERO, Real, rational_near, to_float
 from quod.refute.finding import FAR, Status
-from quod.refute.judge import judge
 from quod.refute.points.draws import SIMPLEST, STYLES, Drawn
 from quod.refute.points.plan import plan_for
 from quod.refute.show import counterexample
@@ -35,17 +35,26 @@ class Search:
 
 
 @dataclass(frozen=True)
-class _Effort:
+class Effort:
     points: int
     work: int  # for them all, though the last may overrun it
     each: int
     descent: int
-    shrinking: int
+    shrinking: int = 0
+
+    def share(self, parts: int) -> "Effort":
+        return Effort(
+            self.points // parts,
+            self.work // parts,
+            self.each // parts,
+            self.descent // parts,
+            self.shrinking,
+        )
 
 
 _EFFORTS = {
-    "quick": _Effort(points=8, work=5_000, each=12_000, descent=0, shrinking=40_000),
-    "full": _Effort(points=360, work=500_000, each=600_000, descent=250_000, shrinking=150_000),
+    "quick": Effort(points=8, work=5_000, each=12_000, descent=0, shrinking=40_000),
+    "full": Effort(points=360, work=500_000, each=600_000, descent=250_000, shrinking=150_000),
 }
 _STARTS = 4
 
@@ -87,7 +96,7 @@ def _descent(start: Trial, trials: Trials, work: int) -> Iterator[Trial]:
             best = trial
 
 
-def _tried(trials: Trials, effort: _Effort) -> Iterator[Trial]:
+def _tried(trials: Trials, effort: Effort) -> Iterator[Trial]:
     work, close, seen = effort.work, [], set()
     styles = cycle(STYLES)
     for _ in range(effort.points if trials.plan.symbols else 1):
@@ -131,30 +140,41 @@ def _extent(held: list[Trial]) -> str:
     )
 
 
+def trials_of(
+    claim: Node, givens: Givens, seed: int, effort: Effort, names: frozenset[str] = frozenset()
+) -> Iterator[tuple[Angle, Trials, Trial]]:
+    """For an unfolded claim and givens. The points also have values for the named symbols."""
+    rng = Random(f"{seed} {effort.points}")
+    for angle in angles(claim, givens):
+        plan = plan_for(givens.assuming(*angle.premises).unfolded(), claim.free | names, claim)
+        trials = Trials(plan, angle.test, rng, _landmarks((claim, *plan.facts)))
+        for trial in _tried(trials, effort.share(4 if angle.tied else 2 if angle.premises else 1)):
+            yield angle, trials, trial
+
+
 def search(claim: Node, givens: Givens, seed: int = 0, effort: Literal["quick", "full"] = "full") -> Search:
     """A counterexample satisfies every given, and is confirmed in rationals or balls."""
     claim, givens, budget = unfold(claim), givens.unfolded(), _EFFORTS[effort]
-    plan = plan_for(givens, claim.free, claim)
-    rng = Random(f"{seed} {effort}")
-    trials = Trials(
-        plan, lambda point: judge(claim, point.scope, point), rng, _landmarks((claim, *plan.facts))
-    )
-    held: list[Trial] = []
-    reasons: Counter[tuple[bool, str]] = Counter()
-    doubts = 0
-    for trial in _tried(trials, budget):
+    if moves_a_given(claim, givens):
+        return Search(
+            reason="a derivative by a parameter of a distribution or a spectrum cannot be evaluated"
+        )
+    done: list[Trial] = []
+    for angle, trials, trial in trials_of(claim, givens, seed, budget):
         if trial.refutes:
             return _refutation(shrink(trial, trials, budget.shrinking), givens, seed)
-        if trial.finding.status is Status.HOLDS:
-            held.append(trial)
-        elif trial.finding.status is Status.FAILS:
-            doubts += 1
-        elif trial.finding.note:
-            reasons[trial.point is not None, trial.finding.note] += 1
-    if doubts > len(held) // 3:
+        done += [trial] if trial.point or not angle.premises else []
+    return _summary(done)
+
+
+def _summary(done: list[Trial]) -> Search:
+    held = [trial for trial in done if trial.finding.status is Status.HOLDS]
+    doubts = sum(trial.finding.status is Status.FAILS for trial in done)
+    if doubts > max(sum(trial.estimated for trial in held) // 3, len(held) // 10):
         return Search(reason="numerical estimates of the two sides disagree, but no exact method confirms it")
     if held:
         return Search(points=len(held), extent=_extent(held))
+    reasons = Counter((trial.point is not None, trial.finding.note) for trial in done if trial.finding.note)
     admissible, reason = max(reasons, key=lambda key: (key[0], reasons[key]), default=(False, "they clash"))
     if admissible or reason == TOO_MUCH_WORK:
         return Search(reason=reason)

@@ -7,51 +7,56 @@ from flint import arb, fmpq
 
 from quod.refute.behaviour import judge_behaviour
 from quod.refute.chance.sources import sources_of
-from quod.refute.outcomes import typical_outcomes
 from quod.refute.evaluate import Scope, Value
 from quod.refute.exact import terms
 from quod.refute.exact.matrices import as_matrix, entries_of, entrywise
 from quod.refute.exact.meter import NoValue, OutOfWork, Undefined, meter, metered
 from quod.refute.exact.reals import LOG_OF_ZERO, ONE, ZERO, is_exactly, is_real, to_float
 from quod.refute.finding import FAR, HOLDS, Finding, Status, decided, silent
+from quod.refute.outcomes import typical_outcomes
 from quod.refute.points.construct import Point
 from quod.refute.rivals import find_rival
 from quod.tree.node import OPTIMA, ORDERS, RELATIONS, Node
+from quod.tree.walk import subtrees
 
 _AGREEING = 1e-9
 _AGREEING_ROUGHLY = 0.05  # for estimates and simulations
 _UNDECIDED = "the two sides could not be told apart"
 
 
-def judge(claim: Node, scope: Scope, point: Point, premises: tuple[Node, ...] = ()) -> Finding:
+def judge(claim: Node, scope: Scope, point: Point) -> Finding:
     try:
         match claim.op:
             case "and" | "chain":
-                return _all([(part, scope) for part in claim.args], point, premises)
+                return _all([(part, scope) for part in claim.args], point)
             case "forall":
                 return _all(
-                    [(claim.args[3], inner) for inner in scope.over(*claim.args[:3])], point, premises, claim
+                    [(claim.args[3], inner) for inner in scope.over(*claim.args[:3])], point, claim.args[0]
                 )
-            case "implies" if not sources_of(premise := decided(claim.args[0], scope)):
+            case "implies" if not _has_behaviour(claim) and not sources_of(
+                premise := decided(claim.args[0], scope)
+            ):
                 if is_exactly(premise, ONE):
-                    return judge(claim.args[1], scope, point, (*premises, claim.args[0]))
+                    return judge(claim.args[1], scope, point)
                 return HOLDS if is_exactly(premise, ZERO) else silent(_UNDECIDED)
             case "behaves":
-                return judge_behaviour(claim, scope, point, premises)
+                return judge_behaviour(claim, scope, point)
         return _relation(claim, scope, point) if claim.op in RELATIONS else _statement(claim, scope, point)
     except NoValue as error:
         return silent(error)
 
 
-def _all(
-    parts: list[tuple[Node, Scope]], point: Point, premises: tuple[Node, ...], over: Node | None = None
-) -> Finding:
+def _has_behaviour(claim: Node) -> bool:
+    """A premise would have to hold at each of the points that test it, as a given does."""
+    return any(part.op == "behaves" for part in subtrees(claim))
+
+
+def _all(parts: list[tuple[Node, Scope]], point: Point, index: Node | None = None) -> Finding:
     findings = [HOLDS]
     for part, scope in parts:
-        findings.append(found := judge(part, scope, point, premises))
+        findings.append(found := judge(part, scope, point))
         if found.status is Status.FAILS:
-            index = [(over.args[0], scope(over.args[0]))] if over else []
-            return replace(found, also=(*index, *found.also))
+            return replace(found, also=((index, scope(index)), *found.also)) if index else found
     return min(findings, key=lambda found: (found.status is Status.HOLDS, found.margin))
 
 
@@ -136,13 +141,13 @@ def margin_of(left: Value, right: Value) -> float:
 
 def _random(claim: Node, condition: Value, sides: tuple[Value, ...], point: Point) -> Finding:
     """A claim about random quantities has to hold with probability one."""
-    result = HOLDS
+    result = silent(_UNDECIDED)
     unknowns = sources_of(condition, *(entry for side in sides for entry in entries_of(side)))
     for outcome, around in typical_outcomes(unknowns, point.draws):
         at = terms.substitution(outcome)
         found = _found(claim, at(condition), tuple(entrywise(at, side) for side in sides))
         if found.status is not Status.FAILS:
-            result = min(result, found, key=lambda each: (each.status is Status.HOLDS, each.margin))
+            result = min(found, result, key=lambda each: (each.status is Status.SILENT, each.margin))
         elif is_exactly(terms.substitute(condition, around), ZERO):
             shown = [
                 symbol for symbol in point.plan.symbols if symbol.random and symbol.node.name in claim.free

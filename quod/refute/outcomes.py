@@ -7,6 +7,7 @@ from math import prod
 from flint import arb, fmpq
 
 from quod.refute.chance.sources import Coordinate, Finite, Named, Source, outcomes
+from quod.refute.exact.meter import Unknown
 from quod.refute.exact.reals import Real, is_real, sign
 from quod.refute.points.draws import Domain, Draws, Key
 from quod.refute.points.structures import Maker
@@ -27,6 +28,8 @@ def _inside(source: Named, draws: Draws, key: Key) -> Real | None:
 
 def typical_outcomes(sources: list[Source], draws: Draws) -> Iterator[tuple[Outcome, Outcome]]:
     """Each is a value for every source, and then balls around the values of the continuous ones."""
+    if any(source.parents for source in sources):
+        raise Unknown("outcomes of a law with random parameters cannot be listed")
     centre: Outcome = {}
     around: Outcome = {}
     finite = [source for source in sources if isinstance(source, Finite)]

@@ -6,6 +6,7 @@ from math import prod
 
 from flint import arb, fmpq
 
+from quod.refute.chance.moments import expectation
 from quod.refute.chance.sources import Source, finite_only, outcomes, sources_of
 from quod.refute.evaluate import Instance, Value, members
 from quod.refute.exact import terms
@@ -19,6 +20,7 @@ from quod.tree.givens import Symbol
 from quod.tree.latex import latex
 from quod.tree.node import Node
 from quod.tree.plain import plain
+from quod.tree.walk import subtrees
 from quod.verdicts import Counterexample, Formula
 
 _DIGITS = 6
@@ -44,7 +46,7 @@ def _listed(parts: Iterable[Formula], bracketed: bool = False) -> Formula:
 
 def _decimal(x: Real, digits: int) -> Formula:
     """Rounded, as the three dots say."""
-    text = "0" if sign(x) is None else arb(x).mid().str(digits, radius=False)
+    text = "0.00000" if sign(x) is None else arb(x).mid().str(digits, radius=False)
     mantissa, _, exponent = text.partition("e")
     if len(exponent) > 20:
         return Formula("(too large to print)", r"\text{(too large to print)}")
@@ -55,11 +57,11 @@ def _decimal(x: Real, digits: int) -> Formula:
 def _number(x: Real, digits: int, exact: bool) -> Formula:
     if isinstance(x, Infinite):
         return Formula("∞", r"\infty") if x.direction > 0 else Formula("-∞", r"-\infty")
-    if type(x) is not fmpq or x.height_bits() > (200 if exact else 40):
+    if type(x) is not fmpq or x.height_bits() > (400 if exact else 50):
         return _decimal(x, digits)
     p, q = int(x.p), int(x.q)
-    places = next((k for k in range(7) if 10**k % q == 0), None)
-    if places is not None and q not in (2, 4, 8):
+    places = next((k for k in range(25) if 10**k % q == 0), None)
+    if places is not None and (q % 5 == 0 or q == 1):
         whole, part = divmod(abs(p) * 10**places // q, 10**places)
         text = "-" * (p < 0) + str(whole) + (f".{part:0{places}}" if places else "")
         return Formula(text, text)
@@ -125,7 +127,11 @@ def _dependent_groups(parts: list[tuple[Node, Value]]) -> list[list[tuple[Node, 
 
 def _table(group: list[tuple[Node, Value]]) -> Formula | None:
     sources = finite_only(sources_of(*(x for _, value in group for x in entries_of(value))))
-    if sources is None or prod(len(source.weights) for source in sources) > 64 * _MOST_OUTCOMES:
+    if (
+        sources is None
+        or any(source.parents for source in sources)
+        or prod(len(source.weights) for source in sources) > 64 * _MOST_OUTCOMES
+    ):
         return None
     chances: dict[Formula, Real] = {}
     for outcome, weight in outcomes(sources):
@@ -136,6 +142,10 @@ def _table(group: list[tuple[Node, Value]]) -> Formula | None:
         return _joined(next(iter(chances)), " always")
     cells = [item for cell in chances for item in (" or ", cell)][1:]
     return _joined(*cells, " with probabilities ", _listed(shown(p, exact=True) for p in chances.values()))
+
+
+def _covariance(x: Value, y: Value) -> Value:
+    return expectation(x * y) - expectation(x) * expectation(y)
 
 
 def _coupling(group: list[tuple[Node, Value]]) -> Iterator[Formula]:
@@ -152,15 +162,22 @@ def _coupling(group: list[tuple[Node, Value]]) -> Iterator[Formula]:
             added = [" + " if shift > 0 else " - ", shown(abs(shift), exact=True)] if sign(shift) else []
             yield _joined(shown(node), " = ", *scale, shown(first), *added)
         else:
-            yield _joined(shown(node), " made from the same random draw as ", shown(first))
+            yield _joined(
+                shown(node),
+                " coupled to ",
+                shown(first),
+                ", with covariance ",
+                shown(_covariance(x, entries_of(value)[0])),
+            )
 
 
 def _distribution(point: Point) -> Iterator[Formula]:
     """Nothing is said of a quantity that has a named law and is independent of the others."""
     symbols = [symbol for symbol in point.plan.symbols if symbol.random]
-    statements = (fact.args[3] if fact.op == "forall" else fact for fact in point.plan.facts)
-    named = {name for fact in statements if fact.op == "distributed" for name in fact.args[0].free}
-    named &= {symbol.node.name for symbol in symbols}
+    random = {symbol.node.name for symbol in symbols}
+    drawn = [part.args for fact in point.plan.facts for part in subtrees(fact) if part.op == "distributed"]
+    named = random & {name for part, _ in drawn for name in part.free}
+    layered = any(random & law.free for _, law in drawn)
     parts = [part for symbol in symbols for part in _parts(symbol, point.values[symbol.node.name])]
     laws: dict[Formula, list[Formula]] = {}
     groups = _dependent_groups(parts)
@@ -169,12 +186,12 @@ def _distribution(point: Point) -> Iterator[Formula]:
             continue
         if table := _table(group):
             laws.setdefault(table, []).append(_listed((shown(node) for node, _ in group), bracketed=True))
-        elif not any(fact.op == "distributed" and named & fact.args[1].free for fact in point.plan.facts):
+        elif not layered:
             yield from _coupling(group)
     for table, names in laws.items():
         yield _joined(_listed(names), " each " if len(names) > 1 else " = ", table)
     declared = any(fact.op.startswith("independent") for fact in point.plan.facts)
-    if len(groups) > 1 and not declared:
+    if len(groups) > 1 and not declared and not layered:
         yield _joined("all independent" if len(groups) == len(parts) else "otherwise independent")
 
 
@@ -193,17 +210,19 @@ def _first_difference(left: Matrix, right: Matrix) -> tuple[Value, Value, str]:
     return left.rows[i][j], right.rows[i][j], f"these are the entries ({i + 1}, {j + 1})"
 
 
-def counterexample(point: Point, finding: Finding, simulated: bool) -> Counterexample:
-    changed = {node.name: value for node, value in finding.also}
+def statements(point: Point, also: tuple[tuple[Node, Value], ...] = ()) -> tuple[Formula, ...]:
+    changed = {node.name: value for node, value in also}
     symbols = {symbol.node.name: symbol for symbol in point.plan.symbols}
     fixed = sorted(
         (s for s in symbols.values() if not s.random), key=lambda s: s.node.name not in point.plan.sizes
     )
-    statements = [_assignment(s, changed.pop(s.node.name, point.values[s.node.name])) for s in fixed]
-    statements += _distribution(point)
-    statements += [
-        _assignment(symbols.get(n.name, Symbol(n)), v) for n, v in finding.also if n.name in changed
-    ]
+    found = [_assignment(s, changed.pop(s.node.name, point.values[s.node.name])) for s in fixed]
+    found += _distribution(point)
+    found += [_assignment(symbols.get(n.name, Symbol(n)), value) for n, value in also if n.name in changed]
+    return tuple(found)
+
+
+def counterexample(point: Point, finding: Finding, simulated: bool) -> Counterexample:
     notes, sides = [finding.note.format(*map(shown, finding.mentions))], finding.sides
     if sides and len(entries_of(sides[0])) > _MOST_ENTRIES:
         *values, note = _first_difference(*sides)
@@ -211,4 +230,4 @@ def counterexample(point: Point, finding: Finding, simulated: bool) -> Counterex
     if simulated:
         notes.append("a probability was simulated, and the chance that this misleads is below 1e-9")
     left, right = _sides(*sides) if sides else (None, None)
-    return Counterexample(tuple(statements), left, right, "; ".join(filter(None, notes)))
+    return Counterexample(statements(point, finding.also), left, right, "; ".join(filter(None, notes)))

@@ -30,6 +30,8 @@ def _simpler(drawn: Drawn) -> Iterator[Real]:
             options += [simplest_between(*sorted((x * (1 - s), x * (1 + s)))) for s in (HALF, fmpq(1, 10))]
             options += [rational_near(to_float(x), digits) for digits in (1, 2, 3)]
             options += [x / 1000, x * 1000, x / 10, x * 10]
+            if (high := drawn.domain.high) is not None:
+                options += [high - (high - x) * 1000, high - (high - x) * 10]
     shorter = {option for option in options if option in drawn.domain and _length(option) < _length(x)}
     return iter(sorted(shorter, key=_length))
 

@@ -1,9 +1,10 @@
 """One point, built and judged on a budget of work."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
+from quod.refute.evaluate import Value
 from quod.refute.exact.meter import NoValue, OutOfWork, metered
 from quod.refute.exact.reals import Real
 from quod.refute.finding import Finding, Status, silent
@@ -46,6 +47,7 @@ class Trials:
     test: Callable[[Point], Finding]
     rng: Random
     landmarks: Sequence[Real] = ()
+    fixed: Mapping[str, Value] = field(default_factory=dict)
 
     def fresh(self, style: Style, work: int) -> Trial:
         return self._run(Draws(self.rng, style, self.landmarks), work)
@@ -57,7 +59,7 @@ class Trials:
         point = None
         with metered(work) as meter:
             try:
-                built = construct(self.plan, draws)
+                built = construct(self.plan, draws, self.fixed)
                 if meter.estimated or meter.simulated:
                     raise NoPoint
                 point = built

@@ -1,5 +1,6 @@
 """Values as plain Python data, for those who need numbers rather than verdicts."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -26,11 +27,18 @@ def as_python(x: Value) -> Any:
     return to_float(x if isinstance(x, Infinite) else finite(x))
 
 
-def value(node: Node) -> Any:
-    """Of a tree without free symbols, as `as_python` gives it; None if it has none that can be certified."""
+def from_python(x: Any) -> Value:
+    """Of a number, a vector or a list of rows. A float is read as the decimal that it prints as."""
+    if not isinstance(x, Iterable):
+        return fmpq(*Fraction(str(x)).as_integer_ratio())
+    return Matrix([list(map(from_python, row if isinstance(row, Iterable) else [row])) for row in x])
+
+
+def value(node: Node, scope: Scope | None = None) -> Any:
+    """Of a tree whose free symbols the scope gives, as by `as_python`; None if none can be certified."""
     try:
         with metered(_WORK) as meter:
-            result = as_python(Scope({})(unfold(node)))
+            result = as_python((scope.afresh() if scope else Scope({}))(unfold(node)))
     except (NoValue, OutOfWork):
         return None
     return None if meter.estimated or meter.simulated else result

@@ -7,10 +7,10 @@ from flint import arb
 from quod.refute.analysis.line import NONE, SEVERAL, UNCLEAR, Optimum, minimise_on_line
 from quod.refute.analysis.pieces import factors_of
 from quod.refute.exact import floats, matrices, terms
-from quod.refute.exact.expansion import Expansion, joined, polynomial
+from quod.refute.exact.expansion import Expansion, base_of, joined, polynomial
 from quod.refute.exact.matrices import Matrix
 from quod.refute.exact.meter import Undefined, Unknown, attempt, meter, spend
-from quod.refute.exact.reals import INFINITY, ONE, ZERO, is_exactly, is_real, sign
+from quod.refute.exact.reals import HALF, INFINITY, ONE, ZERO, is_exactly, is_real, sign
 from quod.refute.exact.terms import Deferred, Scalar, Term, Variable, unknowns_of
 
 _NO_METHOD = "an optimum could not be certified"
@@ -19,7 +19,7 @@ _NO_METHOD = "an optimum could not be certified"
 def minimise(objective: Scalar, unknowns: list[Variable], domain: Scalar) -> Optimum:
     if not unknowns_of(objective) | unknowns_of(domain) <= set(unknowns):
         return _deferred(objective, unknowns, domain)
-    for method in (_quadratic, _of_exponential, _separable):
+    for method in (_quadratic, _of_exponential, _on_a_ball, _separable):
         try:
             with attempt(120_000):
                 return method(objective, unknowns, domain)
@@ -39,6 +39,10 @@ def _deferred(objective: Scalar, unknowns: list[Variable], domain: Scalar) -> Op
     return Optimum(part(None), tuple(map(part, range(len(unknowns)))))
 
 
+def _hessian(form: dict[tuple[int, ...], Scalar], size: int) -> Matrix:
+    return Matrix.tabulate(size, size, lambda i, j: form.get((min(i, j), max(i, j)), ZERO) * (1 + (i == j)))
+
+
 def _quadratic(objective: Scalar, unknowns: list[Variable], domain: Scalar) -> Optimum:
     """Under linear equations, or none."""
     conditions = factors_of(domain)
@@ -49,9 +53,7 @@ def _quadratic(objective: Scalar, unknowns: list[Variable], domain: Scalar) -> O
     form, size = polynomial(objective, unknowns, 2), len(unknowns)
     if form is None:
         raise Unknown(_NO_METHOD)
-    hessian = Matrix.tabulate(
-        size, size, lambda i, j: form.get((min(i, j), max(i, j)), ZERO) * (1 + (i == j))
-    )
+    hessian = _hessian(form, size)
     convex = matrices.is_positive(hessian, strictly=False)
     if type(convex) is arb:
         raise Unknown(_NO_METHOD)
@@ -98,6 +100,44 @@ def _of_exponential(objective: Scalar, unknowns: list[Variable], domain: Scalar)
     else:
         raise Unknown(_NO_METHOD)
     return Optimum(c * size, found.point, found.flaw)
+
+
+def _ellipsoid(condition: Scalar, unknowns: list[Variable]) -> tuple[Matrix, bool]:
+    """For a condition that is x^T M x = 1, or <= 1, with M positive definite: M, and whether it is solid."""
+    kind, inside = _constraint(condition)
+    closed = kind == "eq" or not (isinstance(condition, Term) and condition.op == "positive")
+    monomials = Expansion(unknowns).monomials(inside)
+    level = terms.total(c for c, factors in monomials if not factors)
+    roots = [(c, factors[0][0]) for c, factors in monomials if [k for _, k in factors] == [HALF]]
+    if len(roots) == 1 and len(monomials) == 2 and sign(level * roots[0][0]) == -1:
+        inside = level * (ONE - terms.power(terms.divide(roots[0][0], level), 2) * base_of(roots[0][1]))
+    form = polynomial(inside, unknowns, 2) or {}
+    if not closed or not sign(level) or (kind != "eq" and level < 0) or any(len(key) == 1 for key in form):
+        raise Unknown(_NO_METHOD)
+    shape = _hessian(form, len(unknowns)).scaled(terms.divide(-HALF, level))
+    if not is_exactly(matrices.is_positive(shape, strictly=True), ONE):
+        raise Unknown(_NO_METHOD)
+    return shape, kind != "eq"
+
+
+def _on_a_ball(objective: Scalar, unknowns: list[Variable], domain: Scalar) -> Optimum:
+    """A linear objective, by Cauchy and Schwarz; a quadratic form, by its least eigenvalue."""
+    conditions, form, size = factors_of(domain), polynomial(objective, unknowns, 2), len(unknowns)
+    degrees = {len(key) for key in form or ()} - {0}
+    if len(conditions) != 1 or size == 1 or not form or len(degrees) != 1:
+        raise Unknown(_NO_METHOD)
+    (shape, solid), shift = _ellipsoid(conditions[0], unknowns), form.get((), ZERO)
+    if degrees == {1}:
+        slopes = Matrix.column(form.get((k,), ZERO) for k in range(size))
+        direction = matrices.inverse(shape) @ slopes
+        length = terms.square_root(matrices.dot(slopes.entries, direction.entries))
+        return Optimum(shift - length, tuple(direction.scaled(terms.divide(-ONE, length)).entries))
+    if not is_exactly(matrices.same(shape, Matrix.identity(size).scaled(shape.rows[0][0])), ONE):
+        raise Unknown(_NO_METHOD)
+    least = terms.divide(matrices.eigenvalues(_hessian(form, size))[-1], 2 * shape.rows[0][0])
+    return Optimum(
+        shift + (terms.apply("min", least, ZERO) if solid else least), flaw=UNCLEAR if solid else SEVERAL
+    )
 
 
 def _separable(objective: Scalar, unknowns: list[Variable], domain: Scalar) -> Optimum:

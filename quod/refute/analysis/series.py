@@ -34,15 +34,25 @@ def limit(term: Scalar, x: Variable, point: Scalar, side: str) -> Scalar:
     if isinstance(point, Term) or not unknowns_of(term) <= {x}:
         return Deferred((term, point), [x], lambda term, point: limit(term, x, point, side))
     if isinstance(point, Infinite):
-        return one_sided_limit(term, x, point, ONE * point.direction)
+        # A power of a negative number makes it a sequence, of which the even and the odd terms are taken apart.
+        halves = _by_parity(term, x, 0) if point is INFINITY and _alternating(term, x) else [term]
+        try:
+            found = [one_sided_limit(half, x, point, ONE * point.direction) for half in halves]
+        except Undefined as error:
+            raise Unknown(f"a limit of something that is undefined far out: {error}") from error
+        return _common(found, "the limits of the even and the odd terms differ")
     found = []
     for step in {"+": [ONE], "-": [-ONE], "": [ONE, -ONE]}[side]:
         with suppress(Undefined):  # a limit is taken within the domain
             found.append(one_sided_limit(term, x, point, point + step))
     if not found:
         raise Unknown("a limit of something that is undefined near the point")
+    return _common(found, "the limits from the left and the right differ")
+
+
+def _common(found: list[Real], otherwise: str) -> Real:
     if is_exactly(terms.equal(found[0], found[-1]), ZERO):
-        raise Undefined("the limits from the left and the right differ")
+        raise Undefined(otherwise)
     return found[0] if found[0] is found[-1] or type(found[0]) is type(found[-1]) is fmpq else ball(*found)
 
 
@@ -119,8 +129,8 @@ def _alternating(term: Scalar, k: Variable) -> list[Term]:
     return [part for part in parts if part.op == "power" and is_real(part.args[0]) and part.args[0] < 0]
 
 
-def _paired(term: Scalar, k: Variable, first: int) -> Real:
-    """A series with powers of negative numbers, two terms at a time."""
+def _by_parity(term: Scalar, k: Variable, first: int) -> list[Scalar]:
+    """The terms at `first + 2k` and at the next index, free of powers of negative numbers."""
     halves = []
     for offset in (first, first + 1):
         signs = {}
@@ -132,6 +142,11 @@ def _paired(term: Scalar, k: Variable, first: int) -> Real:
                 -part.args[0], part.args[1]
             )
         halves.append(terms.substitute(terms.substitute(term, signs), {k: TWO * k + offset}))
+    return halves
+
+
+def _paired(term: Scalar, k: Variable, first: int) -> Real:
+    halves = _by_parity(term, k, first)
     remaining = sign(Asymptote(halves[0], k, _FAR).limit())
     if remaining:
         raise Undefined("the series diverges")

@@ -8,16 +8,27 @@ from typing import Any
 from flint import fmpq
 
 from quod.refute.analysis.integrals import integrate_up
-from quod.refute.analysis.pieces import KINKS, factors_of, pieces, switch_of
+from quod.refute.analysis.pieces import factors_of, pieces
 from quod.refute.analysis.roots import value_at, zero_between
 from quod.refute.analysis.series import long_sum
 from quod.refute.chance import sources as chance
+from quod.refute.chance.merging import merged, rotation
 from quod.refute.chance.simulation import simulate
-from quod.refute.chance.sources import Coordinate, Finite, Named, Source, finite_only, outcomes, sources_of
+from quod.refute.chance.sources import (
+    Coordinate,
+    Finite,
+    Kept,
+    Named,
+    Source,
+    finite_only,
+    live_in,
+    outcomes,
+    sources_of,
+)
 from quod.refute.exact import terms
-from quod.refute.exact.expansion import Expansion, Factors, coefficients_in, joined, polynomial
+from quod.refute.exact.expansion import Expansion, Factors, coefficients_in, joined
 from quod.refute.exact.matrices import entries_of
-from quod.refute.exact.meter import Undefined, Unknown, attempt, meter, spend
+from quod.refute.exact.meter import Undefined, Unknown, attempt, meter
 from quod.refute.exact.reals import (
     HALF,
     INFINITY,
@@ -33,10 +44,9 @@ from quod.refute.exact.reals import (
 from quod.refute.exact.terms import Scalar, Variable, divide, substitute
 
 _FEW_OUTCOMES = 40
-_Kept = frozenset[Source]
 
 
-def expectation(term: Scalar, bounded: bool = False, kept: _Kept = frozenset()) -> Scalar:
+def expectation(term: Scalar, bounded: bool = False, kept: Kept = frozenset()) -> Scalar:
     """Over every source but the kept ones. `bounded` says that the term is a condition."""
     if not sources_of(term):
         return term
@@ -50,20 +60,20 @@ def expectation(term: Scalar, bounded: bool = False, kept: _Kept = frozenset()) 
     return simulate(term, bounded)
 
 
-def _live(term: Scalar, kept: _Kept) -> list[Source]:
-    return [source for source in sources_of(term) if source not in kept]
-
-
-def _listing(term: Scalar, sources: list[Finite], kept: _Kept) -> Scalar:
+def _listing(term: Scalar, sources: list[Finite], kept: Kept) -> Scalar:
     return terms.total(
         [weight * _mean(substitute(term, outcome), kept) for outcome, weight in outcomes(sources)]
     )
 
 
-def _mean(term: Scalar, kept: _Kept) -> Scalar:
-    live = _live(term, kept)
+def _mean(term: Scalar, kept: Kept) -> Scalar:
+    live = live_in(term, kept)
     if not live:
         return term
+    if children := [source for source in live if not kept.issuperset(source.parents)]:
+        # The tower rule: the youngest first, given all else.
+        others = frozenset(chance.with_ancestors(live)) - {children[-1]}
+        return _mean(_mean(term, kept | others), kept)
     finite_sources = finite_only(live)
     if finite_sources and (
         len(live) == 1 or prod(len(each.weights) for each in finite_sources) <= _FEW_OUTCOMES
@@ -75,7 +85,11 @@ def _mean(term: Scalar, kept: _Kept) -> Scalar:
     known: dict[Any, Scalar] = {}
     for coefficient, factors in Expansion(live).monomials(term):
         groups = _independent_groups(factors, kept)
-        if len(groups) == 1 and len(sources := _live(joined(factors), kept)) == 1 and not _is_power(factors):
+        if (
+            len(groups) == 1
+            and len(sources := live_in(joined(factors), kept)) == 1
+            and not _is_power(factors)
+        ):
             alone.setdefault(sources[0], []).append(
                 coefficient * joined(factors)
             )  # one integral for them all
@@ -89,10 +103,10 @@ def _mean(term: Scalar, kept: _Kept) -> Scalar:
     )
 
 
-def _independent_groups(factors: Factors, kept: _Kept) -> list[Factors]:
+def _independent_groups(factors: Factors, kept: Kept) -> list[Factors]:
     groups: list[tuple[set[Source], Factors]] = []
     for factor in factors:
-        roots = set(map(chance.root_of, _live(factor[0], kept)))
+        roots = set(map(chance.root_of, live_in(factor[0], kept)))
         linked = [group for group in groups if group[0] & roots]
         groups = [group for group in groups if not group[0] & roots]
         groups.append((roots.union(*(g[0] for g in linked)), [*(f for g in linked for f in g[1]), factor]))
@@ -103,22 +117,22 @@ def _is_power(factors: Factors) -> bool:
     return all(isinstance(atom, Named | Coordinate) and is_whole(k) and 0 <= k < 200 for atom, k in factors)
 
 
-def _of_group(factors: Factors, kept: _Kept) -> Scalar:
+def _of_group(factors: Factors, kept: Kept) -> Scalar:
     first = factors[0][0]
     if _is_power(factors) and isinstance(first, Named):
         return first.law.moment(int(factors[0][1].p), *first.parameters)
     if _is_power(factors) and isinstance(first, Coordinate):
         return chance.sphere_moment(len(first.siblings), [int(k.p) for _, k in factors])
     term = joined(factors)
-    live = _live(term, kept)
+    live = live_in(term, kept)
     if not live:
         return term
-    if merged := _merged(term, kept):
-        return _mean(substitute(term, merged), kept)
+    if change := merged(term, kept):
+        return _mean(substitute(term, change), kept)
     return _integrating(term, min(live, key=lambda source: not isinstance(source, Finite)), kept)
 
 
-def _integrating(term: Scalar, source: Source, kept: _Kept) -> Scalar:
+def _integrating(term: Scalar, source: Source, kept: Kept) -> Scalar:
     if isinstance(source, Finite):
         return _listing(term, [source], kept)
     if isinstance(source, Coordinate):
@@ -137,67 +151,6 @@ def _integrating(term: Scalar, source: Source, kept: _Kept) -> Scalar:
     return _mean(rest, kept)
 
 
-def _rotation(line: Scalar, kept: _Kept) -> tuple[dict[Any, Scalar], dict[Any, Scalar]] | None:
-    """Exchanges two normal sources in a linear form for their combination and an independent remainder.
-
-    Gives the old sources in terms of the new, and the combination in terms of the old.
-    """
-    live = _live(line, kept)
-    form = polynomial(line, list(live), 1) or {}
-    normals = [(live[key[0]], c) for key, c in form.items() if key and type(c) is fmpq]
-    pair = [(x, c, x.parameters[0]) for x, c in normals if isinstance(x, Named) and x.name == "normal"][:2]
-    if len(pair) < 2 or any(type(variance) is not fmpq for *_, variance in pair):
-        return None
-    (x, a, u), (y, b, v) = pair
-    variance = a * a * u + b * b * v
-    s, r = Named("normal", variance), Named("normal", u * v * variance)
-    return {x: divide(a * u * s + b * r, variance), y: divide(b * v * s - a * r, variance)}, {
-        s: a * x + b * y
-    }
-
-
-def _merged(term: Scalar, kept: _Kept) -> dict[Any, Scalar] | None:
-    """Fewer sources under the term's only non-linear function of a sum: normal ones, or finite ones."""
-    live = frozenset(_live(term, kept))
-    parts = list(terms.subterms(term, live))
-    inner = [part for part in parts if part.op not in ("add", "mul", "variable", "table", "exp")]
-    inner = [part for part in inner if len(_live(part, kept)) > 1]
-    if not inner:
-        return None
-    lines = [switch_of(part) if part.op in KINKS else part.args[0] for part in inner]
-    rotation = _rotation(lines[0], kept)
-    if rotation:
-        # Only if every other sum moves along, so that the exchanges come to an end.
-        remainder = sources_of(*rotation[0].values())[-1]
-        moved = [Expansion([remainder]).simplified(substitute(line, rotation[0])) for line in lines]
-        return rotation[0] if remainder not in sources_of(*moved) else None
-    return _convolved(term, lines[0], kept)
-
-
-def _convolved(term: Scalar, line: Scalar, kept: _Kept) -> dict[Any, Scalar] | None:
-    live = finite_only(_live(line, kept))
-    if not live or len(live) < 3 or line.op != "add":
-        return None
-    summands = [(part, _live(part, kept)) for part in line.args]
-    if any(len(sources) > 1 or len(terms.unknowns_of(part)) > 1 for part, sources in summands):
-        return None
-    law = {ZERO: ONE}
-    for source in [None, *live]:
-        share = terms.total(part for part, sources in summands if sources == ([source] if source else []))
-        steps = [
-            (substitute(share, outcome), weight) for outcome, weight in outcomes([source] if source else [])
-        ]
-        if any(type(step) is not fmpq for step, _ in steps):
-            return None
-        before, law = law, {}
-        for step, weight in steps:
-            for value, mass in before.items():
-                law[value + step] = terms.total((law.get(value + step, ZERO), mass * weight))
-            spend(3 * len(before))
-    change = {line: Finite(list(law.values())).taking(list(law))}
-    return change if set(live).isdisjoint(sources_of(substitute(term, change))) else None
-
-
 def conditional_mean(event: Scalar, known: list[Scalar], bounded: bool) -> Callable[[Scalar], Scalar]:
     """The mean given that an event happens, and given the values of some random quantities."""
     sources = sources_of(*known)
@@ -208,14 +161,18 @@ def conditional_mean(event: Scalar, known: list[Scalar], bounded: bool) -> Calla
         return _given_cells(event, _cells(known, finite_sources))
     forward: list[dict[Any, Scalar]] = []
     backward: list[dict[Any, Scalar]] = []
-    kept: _Kept = frozenset()
+    kept: Kept = frozenset()
     for quantity in known:
-        while rotation := _rotation(_through(quantity, forward), kept):
-            forward.append(rotation[0])
-            backward.insert(0, rotation[1])
+        while turn := rotation(_through(quantity, forward), kept):
+            forward.append(turn[0])
+            backward.insert(0, turn[1])
         kept |= _revealed(Expansion(sources_of(line := _through(quantity, forward))).simplified(line), kept)
 
     def mean(term: Scalar) -> Scalar:
+        if any(source.parents for source in sources_of(term, event) * bool(forward)) or any(
+            s.parents for s in kept
+        ):
+            raise Unknown("conditioning on this random quantity cannot be evaluated")
         parts = [expectation(_through(part, forward), kept=kept) for part in (term * event, event)]
         return _through(divide(*parts), backward)
 
@@ -228,9 +185,9 @@ def _through(term: Scalar, changes: list[dict[Any, Scalar]]) -> Scalar:
     return term
 
 
-def _revealed(quantity: Scalar, kept: _Kept) -> _Kept:
+def _revealed(quantity: Scalar, kept: Kept) -> Kept:
     """The one source, besides the kept ones, whose value is exactly what the quantity tells."""
-    live = _live(quantity, kept)
+    live = live_in(quantity, kept)
     if len(live) == 1 and not isinstance(live[0], Coordinate):
         line = coefficients_in(quantity, live[0], 1)
         if line and is_real(line[1]) and sign(line[1]):
@@ -286,11 +243,26 @@ def _discrete_median(term: Scalar, sources: list[Source]) -> Real:
 
 
 def independent(values: list[Any]) -> Scalar:
-    """True where no two share a source. Others may be independent too, so nothing is said of them."""
-    roots = [root for value in values for root in set(map(chance.root_of, sources_of(*entries_of(value))))]
-    if len(roots) != len(set(roots)):
+    """True where no two share a source, or where a small joint table factorises."""
+    sources = [chance.with_ancestors(sources_of(*entries_of(value))) for value in values]
+    roots = [root for own in sources for root in set(map(chance.root_of, own))]
+    if len(roots) == len(set(roots)):
+        return ONE
+    shared = finite_only(list(dict.fromkeys(roots)))
+    if not shared or any(each.parents for each in shared) or prod(len(each.weights) for each in shared) > 256:
         raise Unknown("independence could not be verified")
-    return ONE
+    joint: dict[tuple[Any, ...], Real] = {}
+    margins: list[dict[Any, Real]] = [{} for _ in values]
+    for outcome, weight in outcomes(shared):
+        cell = tuple(tuple(map(terms.substitution(outcome), entries_of(value))) for value in values)
+        if any(type(x) is not fmpq for part in (*cell, [weight]) for x in part):
+            raise Unknown("independence could not be verified")
+        for table, key in zip((joint, *margins), (cell, *cell), strict=True):
+            table[key] = table.get(key, ZERO) + weight
+    factorises = all(
+        mass == prod(m[key] for m, key in zip(margins, cell, strict=True)) for cell, mass in joint.items()
+    )
+    return ONE if factorises else ZERO
 
 
 def always(condition: Scalar) -> bool:

@@ -43,7 +43,12 @@ def simulate(term: Scalar, bounded: bool) -> Real:
     numbers = [arg for part in parts for arg in part.args if is_real(arg)]
     numbers += [value for source in sources if isinstance(source, Named) for value in source.parameters]
     tame = all(number == 0 or 1e-3 < abs(to_float(number)) < 1e3 for number in numbers)
-    if len(sources) != len(unknowns_of(term)) or len(parts) > 400 or not tame:
+    if (
+        len(sources) != len(unknowns_of(term))
+        or len(parts) > 400
+        or not tame
+        or any(source.parents for source in sources)
+    ):
         raise Unknown(_NO_METHOD)
     spend(30_000 + 3000 * len(sources) + 300 * len(parts))
     import numpy as np

@@ -19,7 +19,16 @@ from quod.refute.exact.terms import Scalar, Term, Variable, apply, divide, power
 
 
 class Source(Variable):
+    """Sources are independent, but for the `parents` on which the parameters of a law depend."""
+
     __slots__ = ()
+
+    @property
+    def parents(self) -> list["Source"]:
+        return []
+
+
+Kept = frozenset[Source]  # sources that an expectation is conditional on
 
 
 class Finite(Source):
@@ -30,6 +39,10 @@ class Finite(Source):
     def __init__(self, weights: list[Scalar]) -> None:
         super().__init__()
         self.weights = weights
+
+    @property
+    def parents(self) -> list[Source]:
+        return sources_of(*self.weights)
 
     def taking(self, values: list[Scalar]) -> Scalar:
         if all(type(value) is fmpq and value == values[0] for value in values):
@@ -51,6 +64,10 @@ class Named(Source):
     def __init__(self, name: str, *parameters: Real) -> None:
         self.name, self.law, self.parameters = name, LAWS[name], parameters
         super().__init__(positive=not self.law.discrete and is_exactly(self.ends[0], ZERO))
+
+    @property
+    def parents(self) -> list[Source]:
+        return sources_of(*self.parameters)
 
     @property
     def ends(self) -> tuple[Real, Real]:
@@ -120,7 +137,9 @@ LAWS = {
         lambda x, a, r: divide(power(r, a) * power(x, a - 1) * apply("exp", -r * x), apply("gamma", a)),
         lambda k, a, r: _rising(a, k) * power(r, -k),
     ),
-    "beta": Law(lambda *_: (ZERO, ONE), _beta_density, lambda k, a, b: _rising(a, k) / _rising(a + b, k)),
+    "beta": Law(
+        lambda *_: (ZERO, ONE), _beta_density, lambda k, a, b: divide(_rising(a, k), _rising(a + b, k))
+    ),
     "poisson": Law(
         lambda _: _HALF_LINE,
         lambda x, r: divide(power(r, x) * apply("exp", -r), apply("factorial", x)),
@@ -159,7 +178,7 @@ def masses(name: str, parameters: list[Scalar]) -> tuple[int, list[Scalar]] | No
 
 def draw(name: str, parameters: list[Scalar]) -> list[Scalar]:
     """The entries of a fresh draw from a law other than the normal. A vector parameter comes entry by entry."""
-    if any(map(unknowns_of, parameters)):  # given its parameters, which are random themselves
+    if name == "uniform" and any(map(unknowns_of, parameters)):
         return [quantile(name, parameters, Named("uniform", ZERO, ONE))]
     if found := masses(name, parameters):
         return [Finite(found[1]) + fmpq(found[0])]
@@ -167,7 +186,7 @@ def draw(name: str, parameters: list[Scalar]) -> list[Scalar]:
         case "exponential":
             return [Named("gamma", ONE, *parameters)]
         case "chi2":
-            return [Named("gamma", parameters[0] / 2, HALF)]
+            return [Named("gamma", parameters[0] * HALF, HALF)]
         case "laplace":
             return [parameters[0] + Named("laplace", parameters[1])]
         case "uniform_ball":
@@ -204,6 +223,24 @@ def marginal(x: Coordinate) -> Scalar:
 def sources_of(*values: Scalar) -> list[Source]:
     unknowns = frozenset().union(*map(unknowns_of, values))
     return [unknown for unknown in terms.in_order(unknowns) if isinstance(unknown, Source)]
+
+
+def live_in(term: Scalar, kept: Kept) -> list[Source]:
+    return [source for source in sources_of(term) if source not in kept]
+
+
+def with_ancestors(sources: list[Source]) -> list[Source]:
+    return sources_of(*sources, *(each for source in sources for each in with_ancestors(source.parents)))
+
+
+def by_outcome(values: list[Scalar]) -> list[Scalar]:
+    """Each value at every outcome of its sources, where those are finite."""
+    sources = [finite_only(sources_of(value)) or [] for value in values]
+    return [
+        terms.substitute(x, outcome) if own else x
+        for x, own in zip(values, sources, strict=True)
+        for outcome, _ in outcomes(own)
+    ]
 
 
 def root_of(source: Source) -> Source:

@@ -1,12 +1,13 @@
 """Building a point stage by stage, and verifying every fact at it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from flint import arb
 
 from quod.refute.chance.moments import always
+from quod.refute.chance.sources import by_outcome, sources_of
 from quod.refute.evaluate import Instance, Scope, Value, spectrum
 from quod.refute.exact import terms
 from quod.refute.exact.matrices import entries_of
@@ -20,7 +21,7 @@ from quod.refute.points.equations import gaps_of, solve
 from quod.refute.points.plan import Plan, Stage
 from quod.refute.points.randomness import random_values
 from quod.refute.points.structures import first_guess
-from quod.tree.node import ORDERS, Node
+from quod.tree.node import ORDERS
 
 _TRIES = 5
 _SPECTRA = ("eigenvalues", "singular_values")
@@ -36,10 +37,14 @@ class Point:
     values: dict[str, Value] = field(default_factory=dict)
 
 
-def construct(plan: Plan, draws: Draws) -> Point:
+def construct(plan: Plan, draws: Draws, fixed: Mapping[str, Value]) -> Point:
     point = Point(plan, draws)
     for stage in draws.pick(("order",), plan.orders):
-        point.scope = place(stage, point)
+        if stage.names <= fixed.keys():
+            point.scope = Scope({name: fixed[name] for name in stage.names}, point.scope)
+            verify(stage, point.scope)
+        else:
+            point.scope = place(stage, point)
         point.values.update(point.scope.values)
     if not plan.symbols:
         verify(Stage((), plan.facts), point.scope)
@@ -110,11 +115,15 @@ def _gaps(statements: Iterable[Atom], start: dict[Variable, Scalar], draws: Draw
         elif op in ORDERS and (way := draws.pick((*key, number, "tight"), ("", "", "slack", "tight"))):
             with suppress(Unknown):
                 (gap,) = gaps_of(atom)
+                if sources_of(gap):
+                    continue
                 if way == "tight" and op in ("le", "ge"):
                     gaps.append(gap)
                 elif not is_exactly(terms.substitute(atom.scope(atom.node), start), ONE):
                     slack = draws.number((*key, number, "slack"), POSITIVE)
                     gaps.append(gap + (slack if op in ("lt", "le") else -slack))
+    if sources_of(*(gaps := by_outcome(gaps))):
+        raise NoPoint
     return gaps and gaps + [gap for atom in properties for gap in gaps_of(atom)]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
+from quod.refute.chance.sources import by_outcome
 from quod.refute.evaluate import Scope, Value
 from quod.refute.exact.matrices import Matrix, entries_of
 from quod.refute.exact.reals import Real, is_real, rational_near, whole
@@ -87,9 +88,10 @@ def _bounds(atom: Atom, names: frozenset[str]) -> Iterator[tuple[Variable, str, 
         op, left, right = found
         absolute = left.op == "apply" and left.name == "abs" and op in ("lt", "le")
         part = left.args[0] if absolute else left
-        if op != "eq" and not part.shape and is_part(part, names) and is_real(bound := atom.scope(right)):
-            yield atom.scope(part), op, bound
-            yield from [(atom.scope(part), MIRRORED[op], -bound)] if absolute else []
+        if op != "eq" and not part.shape and is_part(part, names):
+            for bound in filter(is_real, by_outcome([atom.scope(right)])):
+                yield atom.scope(part), op, bound
+                yield from [(atom.scope(part), MIRRORED[op], -bound)] if absolute else []
 
 
 def _listed(atom: Atom, names: frozenset[str]) -> tuple[Variable, tuple[Real, ...]] | None:

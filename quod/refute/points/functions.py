@@ -83,7 +83,7 @@ def _scalar(coordinates: list[Node], properties: set[str], draws: Draws, key: Ke
         shift = number(k, "shift")
         profile = draws.pick((*key, k, "profile"), profiles)
         scale = number(k, "scale", domain=POSITIVE if curved or monotone else LINE)
-        parts += _times(outer * scale, profile(build.add(*form, *([shift] if shift else []))))
+        parts += _times(outer * scale, profile(build.add(*form, *([shift] if shift else [])))) if form else []
     return build.add(*parts)
 
 

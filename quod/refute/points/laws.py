@@ -6,13 +6,17 @@ from itertools import accumulate, pairwise
 from flint import fmpq
 
 from quod.refute.chance import sources
+from quod.refute.chance.moments import expectation, median
 from quod.refute.chance.sources import Finite, Named, sources_of
 from quod.refute.exact import matrices, terms
 from quod.refute.exact.matrices import Matrix
 from quod.refute.exact.meter import Unknown
-from quod.refute.exact.reals import ONE, ZERO, Real, is_exactly, is_real, sign
+from quod.refute.exact.reals import HALF, ONE, ZERO, Real, is_exactly, is_real, sign
 from quod.refute.exact.terms import Scalar, unknowns_of
 from quod.refute.points.draws import NoPoint
+
+_SYMMETRIC = ("normal", "laplace", "uniform")
+_CONTINUOUS = (*_SYMMETRIC, "exponential", "gamma", "beta", "chi2")
 
 
 @dataclass(frozen=True)
@@ -115,6 +119,16 @@ def _same(first: list[Scalar] | tuple[Scalar, ...], second: list[Scalar] | tuple
     )
 
 
+def _following(wanted: Wanted, upper: Scalar) -> list[Scalar] | None:
+    """A draw from the upper half of the law where a fair coin shows 1, and else from the lower."""
+    if wanted.masses() or wanted.name in ("uniform", "exponential"):
+        return [sources.quantile(wanted.name, wanted.flat, HALF * (upper + Named("uniform", ZERO, ONE)))]
+    if wanted.name in _SYMMETRIC and len(wanted.flat) == 2:
+        centre = wanted.flat[0]
+        return [centre + (2 * upper - ONE) * terms.apply("abs", apart(wanted)[0] - centre)]
+    return None
+
+
 def coupled(group: list[Wanted], opposed: bool) -> list[list[Scalar]]:
     """A draw from each law, as dependent on the others as can be arranged exactly."""
     if len(group) == 1:
@@ -134,4 +148,11 @@ def coupled(group: list[Wanted], opposed: bool) -> list[list[Scalar]]:
             drawn[k] = drawn[twin]
         else:
             drawn[k] = [_rescaled(x, drawn[twin][0], opposed) for x in apart(wanted)]
+    lead = next(
+        (k for k, wanted in enumerate(group) if wanted.name in _CONTINUOUS and len(drawn[k]) == 1), None
+    )
+    if lead is not None and (others := [k for k, each in enumerate(group) if each.name != group[lead].name]):
+        (x,) = drawn[lead]
+        coin = terms.greater(x, expectation(x) if group[lead].name in _SYMMETRIC else median(x))
+        drawn |= {k: _following(group[k], ONE - coin if opposed else coin) or drawn[k] for k in others}
     return [drawn[k] for k in range(len(group))]

@@ -7,12 +7,12 @@ from math import prod
 
 from flint import fmpq
 
-from quod.refute.chance.sources import Finite, finite_only, outcomes, sources_of
+from quod.refute.chance.sources import Finite, by_outcome, finite_only, sources_of
 from quod.refute.evaluate import Scope, Value, members
 from quod.refute.exact import terms
-from quod.refute.exact.matrices import entries_of
+from quod.refute.exact.matrices import entries_of, entrywise
 from quod.refute.exact.meter import Unknown
-from quod.refute.exact.reals import ONE, Real
+from quod.refute.exact.reals import HALF, ONE, Real
 from quod.refute.exact.terms import Scalar, Term, Variable, unknowns_of
 from quod.refute.points import laws
 from quod.refute.points.demands import Atom, Demands, is_part
@@ -64,6 +64,7 @@ class _Joint:
         self.domains: dict[Variable, Domain] = {}
         self.totals: list[Scalar] = []
         self.freed = ""  # whether those are the weights of tables, or their values
+        self.coupling = ""
         self.observed: frozenset[str] = frozenset()
         for number, atom in enumerate(demands.others):
             self._read(number, atom)
@@ -120,13 +121,13 @@ class _Joint:
                         units.setdefault((symbol.node.name, k, *self.sides[x].items()), []).append(x)
         return list(map(_Unit, units.values()))
 
-    def _groups(self, units: list[_Unit], coupling: str) -> list[list[_Unit]]:
+    def _groups(self, units: list[_Unit], coupled: bool) -> list[list[_Unit]]:
         """Different groups are independent."""
         groups: list[list[_Unit]] = []
         for unit in units:
             fitting = (
                 group
-                for group in (groups if coupling else ())
+                for group in (groups if coupled else ())
                 if not any(self._apart(x, y) for other in group for x in other.entries for y in unit.entries)
             )
             if group := next(fitting, None):
@@ -144,7 +145,8 @@ class _Joint:
         return x
 
     def _source(self, key: Key, count: int) -> Finite:
-        sizes = [self.draws.number((*key, "weight", k), POSITIVE) for k in range(count)]
+        even = self.coupling == "parity" or self.draws.pick(("even",), (False, False, False, True))
+        sizes = [ONE if even else self.draws.number((*key, "weight", k), POSITIVE) for k in range(count)]
         weights = [size / sum(sizes) for size in sizes]
         if self.freed != "weights":
             return Finite(weights)
@@ -154,7 +156,7 @@ class _Joint:
         self.totals.append(terms.total(unknowns) - ONE)
         return Finite(list(unknowns))
 
-    def _tables(self, units: list[_Unit], driver: Scalar | None, coupling: str) -> None:
+    def _tables(self, units: list[_Unit], driver: Scalar | None) -> None:
         """For a group's entries that have no value yet. The driver is one that has."""
         domains, keys = self.demands.domains, self.demands.keys
         entries = [x for unit in units for x in unit.entries if x not in self.values]
@@ -164,7 +166,7 @@ class _Joint:
         parents = sources_of(driver) if driver is not None else []
         if parents and not finite_only(parents) and domains[entries[0]] == LINE and not self.freed:
             self.values[entries[0]] = driver
-            self._tables(units, None, coupling)
+            self._tables(units, None)
         elif (
             not parents
             and 0 < prod(map(len, listings)) <= _MOST_OUTCOMES
@@ -174,10 +176,15 @@ class _Joint:
             source = self._source(key, len(grid))
             self.values.update({x: source.taking([cell[k] for cell in grid]) for k, x in enumerate(entries)})
         else:
-            count = self.draws.pick((*key, "outcomes"), (2, 3, 3, 4, 2, 1, min(len(entries) + 2, 8)))
+            counts = (2,) if self.coupling == "parity" else (2, 3, 3, 4, 2, 1, min(len(entries) + 2, 8))
+            count = self.draws.pick((*key, "outcomes"), counts)
             source = (finite_only(parents) or [self._source(key, count)])[0]
             for k, unit in enumerate(units):
-                own = self._source((*keys[unit.entries[0]], "own"), 2) if coupling == "partly" and k else None
+                own = (
+                    self._source((*keys[unit.entries[0]], "own"), 2)
+                    if self.coupling == "partly" and k
+                    else None
+                )
                 for x in unit.entries:
                     if x not in self.values:
                         self.values[x] = self._table(x, source, own)
@@ -213,19 +220,27 @@ class _Joint:
                 raise Unknown("random symbols are given in terms of each other")
             pending = [item for item in pending if not any(item is done for done in ready)]
             for entries, parameters, law in ready:
-                drawn = laws.apart(law) if law else parameters
-                self.values.update(zip(entries, map(terms.substitution(self.values), drawn), strict=True))
+                at = terms.substitution(self.values)
+                known = law and laws.Wanted(law.name, [entrywise(at, each) for each in law.parameters])
+                self.values.update(
+                    zip(entries, laws.apart(known) if known else map(at, parameters), strict=True)
+                )
+
+    def _parity(self) -> None:
+        """The third of three coins becomes the parity of the others. Fair ones stay independent in pairs."""
+        sources = sources_of(*self.values.values())
+        coins = [x for x in sources if isinstance(x, Finite) and x.weights == [HALF, HALF]]
+        if len(coins) < 3 or any(source.parents for source in sources):
+            raise NoPoint
+        at = terms.substitution({coins[2]: coins[0] + coins[1] - 2 * coins[0] * coins[1]})
+        self.values = {x: at(value) for x, value in self.values.items()}
 
     def _solve(self) -> None:
         values = self.demands.values(self.values)
         gaps = [
             g for node, scope in self.equations.values() for g in gaps_of(Atom(node, Scope(values, scope)))
         ]
-        cases = [
-            terms.substitute(gap, outcome)
-            for gap in gaps
-            for outcome, _ in outcomes(finite_only(sources_of(gap)) or [])
-        ]
+        cases = by_outcome(gaps)
         if sources_of(*cases):
             raise NoPoint
         solved = terms.substitution(
@@ -261,12 +276,12 @@ class _Joint:
         generic = self._generic_units()
         dependent = [unit for unit in self.units if unit.law and any(map(unknowns_of, unit.law.flat))]
         units = [unit for unit in self.units if unit not in dependent] + generic
-        couplings = ("", "together", "opposed", "partly") if len(units) > 1 else ("",)
-        coupling = self.draws.pick(("coupling",), couplings)
-        groups = self._groups(units, coupling)
+        couplings = ("", "together", "opposed", "partly", "parity")[: (1, 1, 4, 5)[min(len(units), 3)]]
+        self.coupling = self.draws.pick(("coupling",), couplings)
+        groups = self._groups(units, self.coupling not in ("", "parity"))
         for group in groups:
             named = [unit for unit in group if unit.law]
-            drawn = laws.coupled([unit.law for unit in named if unit.law], coupling == "opposed")
+            drawn = laws.coupled([unit.law for unit in named if unit.law], self.coupling == "opposed")
             for unit, values in zip(named, drawn, strict=True):
                 self.values.update(zip(unit.entries, values, strict=True))
         self._standardise(
@@ -279,9 +294,13 @@ class _Joint:
             )
         for group in groups:
             drivers = (self.values[x] for unit in group for x in unit.entries if x in self.values)
-            self._tables(group, next(drivers, None), coupling)
+            self._tables(group, next(drivers, None))
         self._copy_members()
         self._dependants(dependent)
+        if self.coupling == "parity":
+            self._parity()
+        if dependent and self.free:
+            raise NoPoint  # the solver's numbers would not reach the parameters of those laws
         if self.equations:
             self._solve()
         return self.demands.values(self.values)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from operator import gt, lt
 
 from flint import fmpq
 
@@ -75,6 +76,12 @@ class Maker:
             return self.diagonal(domain)
         return self.spectral(_BITS if kind == "projection" and not strictly else domain)
 
+    def similar(self, model: Matrix) -> Matrix:
+        basis = Matrix.identity(self.height) + Maker(
+            self.draws, (*self.key, "basis"), self.height, self.width
+        ).where(gt)
+        return basis @ model @ matrices.inverse(basis)
+
     def rank_one(self) -> Matrix:
         return Matrix.column(self.numbers("left", self.height)) @ Matrix([self.numbers("right", self.width)])
 
@@ -90,6 +97,8 @@ _SPECIAL: dict[str, Callable[[Maker], Matrix]] = {
     "symmetric": Maker.symmetric,
     "spectral": Maker.spectral,
     "projection": lambda maker: maker.spectral(_BITS),
+    "oblique projection": lambda maker: maker.similar(maker.diagonal(_BITS)),
+    "nilpotent": lambda maker: maker.similar(maker.where(lt)),
     "skew": lambda maker: maker.symmetric(-1),
     "triangular": lambda maker: maker.where(lambda i, j: i <= j),
     "positive": lambda maker: maker.positive(strictly=True),
