@@ -3,51 +3,14 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from quod.exhibits import Exhibit
+from quod.report.chapters import FileChapter, Heading, TopicChapter
 from quod.report.drawing import Drawing, named_drawings
 from quod.running.outcomes import ClaimOutcome, Outcome, ResultOutcome, Skipped, Tally
 from quod.simulations.experiments import EXPERIMENTS
 from quod.simulations.experiments.outcome import Outcome as ExperimentOutcome
-
-
-@dataclass(frozen=True)
-class Heading:
-    number: str
-    title: str
-
-    @property
-    def label(self) -> str:
-        return f"section-{self.number.replace('.', '-')}"
-
-
-@dataclass(frozen=True)
-class TopicChapter:
-    heading: Heading
-    about: str
-    results: list[tuple[Heading, ResultOutcome]]
-
-
-@dataclass(frozen=True)
-class FileChapter:
-    heading: Heading
-    claims: list[ClaimOutcome]
-    MOST_LISTED = 20  # failures that the summary links to
-
-    @cached_property
-    def failures(self) -> list[ClaimOutcome]:
-        return [claim for claim in self.claims if claim.fails]
-
-    def label_of(self, claim: ClaimOutcome) -> str:
-        """Empty unless the summary links to it."""
-        listed = enumerate(self.failures[: self.MOST_LISTED])
-        return next((f"{self.heading.label}-fault-{n}" for n, failure in listed if failure is claim), "")
-
-    @property
-    def tally(self) -> Tally:
-        return Tally(self.claims)
 
 
 @dataclass

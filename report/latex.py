@@ -15,7 +15,8 @@ from quod.catalogue.outcome import Shown
 from quod.exhibits import Table
 from quod.present.notes import Part, Source, claim_notes, decision_notes
 from quod.report import markup
-from quod.report.book import Book, Heading
+from quod.report.book import Book
+from quod.report.chapters import Heading
 from quod.report.characters import declarations
 from quod.report.colours import COLOURS
 from quod.report.markup import Tex
@@ -65,6 +66,7 @@ def render(book: Book) -> str:
         prose=lambda source: _prose(source, headings),
         inline=_inline,
         displayed=lambda shown: markup.formula(shown.latex) if shown.latex else _prose(shown.text, headings),
+        continuing=markup.continuation,
         heading_of=headings.get,
         signed=with_minus_signs,
         tex=Tex,

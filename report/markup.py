@@ -75,6 +75,23 @@ def formula(source: str, display: bool = True) -> Tex:
     return Tex(" ".join(cuts).strip())
 
 
+def continuation(source: str, previous: str) -> Tex:
+    """A relation as a line of a chain: without its left side, if the line before ends in that."""
+    (left, *rest), (_, *earlier) = _sides(source), _sides(previous)
+    if rest and earlier and earlier[-1].partition(" ")[2] == left and is_mathematics(source):
+        return Tex(f"~~~~{formula(' '.join(rest))}")
+    return formula(source)
+
+
+def _sides(source: str) -> list[str]:
+    """Each but the first opens with its relation."""
+    sides = [""]
+    for sign, term in _terms(source):
+        sides += [""] * (sign in _RELATIONS.split())
+        sides[-1] = f"{sides[-1]} {sign} {term}".strip()
+    return sides
+
+
 def _terms(source: str) -> Iterator[tuple[str, str]]:
     depth, sign, term = 0, "", ""
     for token in _TOKEN.findall(source):

@@ -37,9 +37,12 @@ def claim_notes(outcome: ClaimOutcome) -> Iterator[Note]:
     if outcome.reading:
         yield Note("reading", listed((Source(x) if isinstance(x, str) else x for x in outcome.reading), "; "))
     yield from decision_notes(outcome.decision)
-    for premise in outcome.premises:
-        shown = getattr(premise, "formula", None) or Source(premise.text)
-        yield Note("premise", (shown, f" (line {premise.place.line})"), essential=outcome.fails)
+    if outcome.fails:
+        for premise in outcome.premises:
+            shown = getattr(premise, "formula", None) or Source(premise.text)
+            yield Note("premise", (shown, f" (line {premise.place.line})"))
+    elif lines := sorted({premise.place.line for premise in outcome.premises}):
+        yield Note("premises", (f"line{'s' * (len(lines) > 1)} ", *listed(map(str, lines))), essential=False)
 
 
 def decision_notes(decision: Decision) -> Iterator[Note]:
