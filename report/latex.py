@@ -12,6 +12,7 @@ import jinja2
 
 import quod
 from quod.catalogue.outcome import Shown
+from quod.catalogue.result import MEASURED
 from quod.exhibits import Table
 from quod.present.notes import Part, Source, claim_notes, decision_notes
 from quod.report import markup
@@ -82,6 +83,7 @@ def render(book: Book) -> str:
         column_formats=column_formats,
         decision_notes=decision_notes,
         claim_notes=claim_notes,
+        measured_kinds=MEASURED,
         colours=COLOURS,
         meanings=_VERDICTS,
         versions=_versions(),

@@ -18,8 +18,8 @@ def with_minus_signs(cell: str) -> str:
 def column_formats(head: Sequence[str], rows: Sequence[Sequence[str]]) -> Tex:
     """Natural widths, numbers to the right; if that is too wide, the widest columns wrap."""
     columns = [[row[index] for row in rows] for index in range(len(head))]
-    body_widths = [max(map(len, column), default=0) for column in columns]
-    natural = [max(len(name), width) + 1 for name, width in zip(head, body_widths, strict=True)]
+    body_widths = [max(map(len, column), default=0) + 1 for column in columns]
+    natural = [max(len(name) + 1, width) for name, width in zip(head, body_widths, strict=True)]
     room = _CHARACTERS_A_LINE - _CHARACTERS_A_GAP * len(head)
     sides = ["r" if all(map(_NUMBER.fullmatch, column)) else "l" for column in columns]
     if sum(natural) <= room:

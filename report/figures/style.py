@@ -10,7 +10,7 @@ WIDTH_INCHES = 6.3
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333", "#999933")
 MARKERS = "os^Dv<>p"
-GREY = "#555555"
+GREY = "#444444"
 
 SETTINGS: dict[Any, Any] = {
     "font.family": ["STIXGeneral", "DejaVu Sans"],

@@ -36,7 +36,8 @@ local function colour(span)
   local name = (span.attributes.style or ""):match("color: (%a+)")
   if not name then return nil end
   if not typst then return pandoc.Span(span.content, { class = "verdict " .. name }) end
-  return pandoc.List({ raw('#text(fill: colours.at("' .. name .. '"))[') }) .. span.content .. { raw("];") }
+  local size = name == "faint" and ", size: 8pt" or ""
+  return pandoc.List({ raw('#text(fill: colours.at("' .. name .. '")' .. size .. ")[") }) .. span.content .. { raw("];") }
 end
 
 -- Pandoc writes an operator's name as a string, and Typst pads every string with spaces.
