@@ -1,6 +1,7 @@
 """Sums, norms, inner products and traces, each seen as a sum of terms."""
 
 from quod.prove.order.forms import is_word, product_parts, transposed
+from quod.prove.order.formulas import parts, replaced
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
 from quod.tree.build import ONE, entry, mul
@@ -26,8 +27,15 @@ class Range:
         if (self.low, self.high) not in ranges_of(leaf):
             return None
         first, i = leaf.args[0], self.index
-        if leaf.op == "sum":
+        if leaf.op == "sum" and leaf.args[1:3] == (self.low, self.high):
             return instance(leaf, i)
+        if leaf.op == "sum":
+            nested = _nested_sum(leaf)
+            assert nested
+            return leaf.with_args(*leaf.args[:3], replaced(leaf.args[3], {nested: instance(nested, i)}))
+        if leaf.op == "entry":
+            *left, last = first.args
+            return mul(entry(mul(*left), leaf.args[1], i), entry(last, i))
         if leaf.op == "trace":
             return entry(first, i, i)
         if leaf.op == "norm":
@@ -51,9 +59,31 @@ class Range:
         ]
 
 
+def _nested_sum(total: Node) -> Node | None:
+    """A factor of the body that is a sum which may be brought outside."""
+    factors = product_parts(total.args[3])[1]
+    for factor in factors:
+        fixed = factor.op == "sum" and not any(
+            is_infinite(end) or total.args[0].name in end.free for end in factor.args[1:3]
+        )
+        if (
+            fixed
+            and sum(factor in parts(other) for other in factors) == 1
+            and total.args[3].op in ("mul", "sum")
+            and not any(a.shape for a in total.args[3].args)
+        ):
+            return factor
+    return None
+
+
 def ranges_of(leaf: Node) -> list[tuple[Node, Node]]:
     if leaf.op == "sum":
-        return [] if any(map(is_infinite, leaf.args[1:3])) else [(leaf.args[1], leaf.args[2])]
+        if any(map(is_infinite, leaf.args[1:3])):
+            return []
+        return [(each.args[1], each.args[2]) for each in (leaf, _nested_sum(leaf)) if each]
+    if leaf.op == "entry" and len(leaf.args) == 2 and (product := leaf.args[0]).op == "mul":
+        plain = all(letter.shape for letter in product.args) and build.is_vector(product.args[-1])
+        return [(ONE, product.args[-1].shape[0])] if plain and product.args[-1].op == "ones" else []
     if leaf.op == "trace" or (leaf.op == "norm" and leaf.name in ("1", "2")):
         return [(ONE, leaf.args[0].shape[0])] if leaf.args[0].shape else []
     sizes = [letter.shape[0] for letter in leaf.args[1:]] if is_word(leaf) else []

@@ -6,7 +6,7 @@ from functools import reduce
 from math import ceil, floor, inf
 
 from quod.prove.order import structure
-from quod.prove.order.facts import PICKS, Inequality, facts_about
+from quod.prove.order.facts import PICKS, Inequality, facts_about, speaks_of_entries
 from quod.prove.order.forms import Form, combined, is_word, linear, node_of, product_parts
 from quod.prove.order.intervals import (
     NONNEGATIVE,
@@ -19,6 +19,7 @@ from quod.prove.order.intervals import (
     constant,
     point,
 )
+from quod.prove.order.nesting import UNDER_INDICES
 from quod.prove.order.wholeness import is_integer, is_whole_form
 from quod.prove.scope import Scope, is_infinite
 from quod.tables.functions import FUNCTIONS
@@ -128,7 +129,7 @@ def _structural(node: Node, scope: Scope) -> Interval:
         case "transpose" | "only":
             return bounds(args[-1], scope)
         case "sum" | "product" | "max_over" | "min_over" | "tabulate" | "integral":
-            return _of_range(node, scope)
+            return UNDER_INDICES.enter(lambda: _of_range(node, scope), REALS)
         case "variance" | "rank":
             return NONNEGATIVE
         case "norm":
@@ -162,22 +163,16 @@ def _of_picked(node: Node, scope: Scope) -> Interval:
 
 
 def _of_every_entry(array: Node, scope: Scope) -> Interval:
-    if not any(
-        fact.op in ("forall", "eigenvalues", "singular_values") and fact.free & _names(array)
-        for fact in scope.facts
-    ):
+    """Of a symbol, or of a row, column or member of one."""
+    if not speaks_of_entries(array.args[0] if array.args else array, scope):
         return REALS
     rows, columns = array.shape
     scope, row = scope.index(ONE, rows)
     scope, column = (scope, ONE) if columns == ONE else scope.index(ONE, columns)
     if array.op in ("row", "column"):
-        indices = (array.args[1], row) if array.op == "row" else (row, array.args[1])
-        return bounds(build.entry(array.args[0], *indices), scope)
-    return bounds(build.entry(array, row, column), scope)
-
-
-def _names(array: Node) -> set[str]:
-    return {array.name or array.args[0].name}
+        row, column = (array.args[1], row) if array.op == "row" else (row, array.args[1])
+        array = array.args[0]
+    return UNDER_INDICES.enter(lambda: bounds(build.entry(array, row, column), scope), REALS)
 
 
 def _of_product(node: Node, scope: Scope) -> Interval:

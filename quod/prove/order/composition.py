@@ -79,9 +79,10 @@ class _Rules:
         moving = mul(*filter(self.moves, numbers))
         weight = mul(coefficient, *(number for number in numbers if not self.moves(number)))
         return moving != node and any(
-            self.scope.holds(relation("gt" if strict else "ge", mul(turn, weight), 0))
-            and self.bends(moving, sign * turn, strict)
-            for turn in ((1, -1) if coefficient > 0 else (-1, 1))
+            self.bends(moving, sign * turn, strict)
+            and self.scope.holds(relation("gt" if strict else "ge", mul(turn, weight), 0))
+            for turn in (1, -1)
+            if not self.scope.evident(relation("lt", mul(turn, weight), 0))
         )
 
     def _ranged(self, node: Node, sign: int, strict: bool) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from quod.prove.algebra.polynomial import Undefined
 from quod.prove.order.forms import COMPARISONS, Form, combined, gap_of, linear, negation
+from quod.prove.order.nesting import NORMALISING_INSTANCES
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.node import MOMENTS, OPTIMA, Node
@@ -135,8 +136,20 @@ def facts_about(node: Node, scope: Scope) -> Facts:
     def arrange() -> Facts:
         instances = [fact for fact in scope.facts_for(*picks) if fact not in scope.facts]
         scope.spend(2 * len(instances))
-        normal = [normal_fact(fact, scope) for fact in instances if not _states_moment(fact)]
+        normalised = (normal_fact(fact, scope) for fact in instances if not _states_moment(fact))
+        normal: list[Node] = NORMALISING_INSTANCES.enter(lambda: list(normalised), [])
         return Facts(dict.fromkeys(instances + normal), general)
 
     indices = frozenset(index for pick in picks for index in pick.args[1:])
     return scope.remember(("facts at", indices), arrange, general)
+
+
+def speaks_of_entries(array: Node, scope: Scope) -> bool:
+    """Whether some fact could bound every entry of a symbol."""
+    return any(
+        fact.args[0] == array
+        if fact.op in ("eigenvalues", "singular_values")
+        else fact.op == "forall"
+        and any(p.op == "entry" and array.name in p.args[0].free for p in _picks(fact))
+        for fact in scope.facts
+    )

@@ -177,14 +177,14 @@ def _chords(group: list[Node], scope: Scope) -> Iterator[Lemma]:
                 yield f"the chords of a {name} function", _given(between, relation(op, excess, 0))
 
 
-def _is_exponential(node: Node) -> bool:
+def is_exponential(node: Node) -> bool:
     return is_call(node, "exp") or node.op == "product" or (node.op == "power" and is_transcendental(node))
 
 
 def logarithmic(gap: Node, scope: Scope) -> Node | None:
     """A number of the same sign: the difference of the logarithms of two positive sides, if that frees an exponent."""
     for term in terms(gap):
-        if any(map(_is_exponential, product_parts(term)[1])):
+        if any(map(is_exponential, product_parts(term)[1])):
             rest = add(*(other for other in terms(gap) if other != term))
             larger, smaller = (term, neg(rest)) if product_parts(term)[0] > 0 else (rest, neg(term))
             larger, smaller = scope.simplify(larger), scope.simplify(smaller)

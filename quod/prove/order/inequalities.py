@@ -8,6 +8,7 @@ from quod.prove.algebra import factors
 from quod.prove.order.balls import true_of_constants
 from quod.prove.order.effort import attempted, cited
 from quod.prove.order.formulas import leaves
+from quod.prove.order.samples import is_hopeless
 from quod.prove.order.solving import solved, solved_with_aggregates
 from quod.prove.scope import Scope
 from quod.tree import build
@@ -56,7 +57,9 @@ class Inequality:
             if true_of_constants(self.relation, scope):
                 return cited(scope, "ball arithmetic (Arb)")
             return self.gap.op != "number" and solved(self.relation, scope)
-        core = replace(self, gap=_core(self.gap, scope))
+        if is_hopeless(self.gap, scope):
+            return False
+        core = replace(self, gap=_core(self.gap, scope), written=build.ZERO)
         if core.gap != self.gap and scope.evident(core.relation):
             return cited(scope, "the signs of the factors")
         if solved(core.relation, scope) or (core.gap != self.gap and solved(self.relation, scope)):
@@ -66,7 +69,7 @@ class Inequality:
             return True
         variants = [self] if core.gap == self.gap else [self, core]
         return self.depth > 0 and any(
-            attempted(scope, partial(strategy, variant))
+            attempted(scope, partial(strategy, variant), scope.attempt.work * 2 // 3)
             for strategy in self.strategies
             for variant in variants
         )

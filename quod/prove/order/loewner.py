@@ -6,6 +6,7 @@ from functools import partial
 from quod.prove.order import structure
 from quod.prove.order.effort import attempted, cited
 from quod.prove.order.forms import product_parts, terms, transposed
+from quod.prove.order.formulas import is_transcendental, parts
 from quod.prove.order.intervals import POSITIVE, REALS
 from quod.prove.order.product_lemmas import semidefinite_matrices
 from quod.prove.scope import Scope
@@ -160,7 +161,9 @@ def _by_eigenvalues(matrix: Node, strict: bool, scope: Scope, depth: int) -> boo
         ):
             continue
         inner = inner.assuming(*_spectrum_facts(base, x, scope))
-        if _at_least_zero(function, strict, inner, depth):
+        if _at_least_zero(
+            function, strict, inner, min(depth, 2) if any(map(is_transcendental, parts(function))) else 0
+        ):
             return cited(scope, "the spectral theorem")
     return False
 

@@ -70,8 +70,9 @@ def is_attained(node: Node, scope: Scope) -> bool:
 
 def equals_optimum(node: Node, candidate: Node, scope: Scope) -> bool:
     def check() -> bool:
-        if (value := optimum_value(node, scope)) is not None:
-            return scope.holds(relation("eq", value, candidate))
+        value = optimum_value(node, scope)
+        if value is not None and scope.holds(relation("eq", value, candidate)):
+            return True
         problem = Problem.of(node, scope)
         if problem is None:
             return False

@@ -4,8 +4,8 @@ from quod.prove.algebra import spectral
 from quod.prove.order.aggregates import Range, ranges_of
 from quod.prove.order.effort import cited
 from quod.prove.order.forms import as_power, is_call, is_zero, terms
-from quod.prove.order.formulas import cofactors, leaves, replaced
-from quod.prove.order.function_lemmas import declared_behaviours, logarithmic
+from quod.prove.order.formulas import cofactors, leaves, parts, replaced
+from quod.prove.order.function_lemmas import declared_behaviours, is_exponential, logarithmic
 from quod.prove.order.inequalities import Inequality
 from quod.prove.order.quadratics import quadratic
 from quod.prove.order.splitting import exhaustive_cases, in_every_case, with_witness
@@ -14,6 +14,14 @@ from quod.tree import build
 from quod.tree.build import add, apply, divide, mul, power, relation, sub
 from quod.tree.node import Node
 from quod.tree.walk import instance, substitute
+
+
+def written_sides(goal: Inequality) -> tuple[Node, Node] | None:
+    """The larger and the smaller side, before they were normalised."""
+    written = goal.written
+    if written.op != "add" or len(written.args) != 2 or written.args[1].op != "neg":
+        return None
+    return written.args[0], written.args[1].args[0]
 
 
 def by_cases(goal: Inequality) -> bool:
@@ -36,7 +44,15 @@ def by_witness(goal: Inequality) -> bool:
 
 
 def by_logarithms(goal: Inequality) -> bool:
-    logs = logarithmic(goal.gap, goal.scope)
+    sides = written_sides(goal)
+    if (
+        sides
+        and any(map(is_exponential, parts(goal.gap)))
+        and all(goal.scope.evident(relation("gt", side, 0)) for side in sides)
+    ):
+        logs: Node | None = sub(*(apply("log", side) for side in sides))
+    else:
+        logs = logarithmic(goal.gap, goal.scope)
     return logs is not None and goal.follows_from(logs) and cited(goal.scope, "the logarithm is increasing")
 
 
@@ -66,10 +82,9 @@ def by_inverse_function(goal: Inequality) -> bool:
 
 def by_factorwise_comparison(goal: Inequality) -> bool:
     """Of two products over one range, as the author wrote them."""
-    written = goal.written
-    if goal.strict or written.op != "add" or len(written.args) != 2 or written.args[1].op != "neg":
+    if goal.strict or not (sides := written_sides(goal)):
         return False
-    larger, smaller = written.args[0], written.args[1].args[0]
+    larger, smaller = sides
     if larger.op != "product" or smaller.op != "product" or larger.args[1:3] != smaller.args[1:3]:
         return False
     over = Range(larger.args[1], larger.args[2], goal.scope)

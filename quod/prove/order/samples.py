@@ -53,3 +53,9 @@ def looks_negative(gap: Node, scope: Scope) -> bool:
     """Whether it is negative somewhere, for all that the facts say of its leaves."""
     scope.spend(2 * len(parts(gap)))
     return any(value_at(gap, point) < 0 for point in samples(gap, scope))
+
+
+def is_hopeless(gap: Node, scope: Scope) -> bool:
+    """Whether it looks negative, and has only leaves about which no lemma could say more."""
+    plain = all(leaf.op == "symbol" for leaf in leaves(gap, *linked([gap], usable_facts([gap], scope))))
+    return plain and looks_negative(gap, scope)

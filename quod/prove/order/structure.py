@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from quod.prove.order.facts import facts_about
+from quod.prove.order.facts import facts_about, speaks_of_entries
 from quod.prove.order.forms import gap_of, is_zero, product_parts, transposed
 from quod.prove.order.intervals import NONNEGATIVE, POSITIVE, REALS, Interval
+from quod.prove.order.nesting import UNDER_INDICES
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.node import Node
+from quod.tree.walk import instance
 
 _PRODUCTS = ("mul", "neg", "divide")
 
@@ -37,8 +39,11 @@ def _sign(number: Node, scope: Scope) -> Interval:
 
 
 def _sign_of_entries(vector: Node, scope: Scope) -> Interval:
+    if vector.op == "symbol" and not speaks_of_entries(vector, scope):
+        return REALS
     inner, index = scope.index(build.ONE, vector.shape[0])
-    return _sign(build.entry(vector, index), inner)
+    each = instance(vector, index) if vector.op == "tabulate" else build.entry(vector, index)
+    return UNDER_INDICES.enter(lambda: _sign(each, inner), REALS)
 
 
 def _weakest(*signs: Interval) -> Interval:
@@ -246,6 +251,10 @@ def is_nonzero(array: Node, scope: Scope) -> bool:
             floor = -form.get(build.ONE, 0)
             if form.keys() <= {size, build.ONE} and form[size] > 0 and (floor > 0 or (strict and not floor)):
                 return True
+    if array.op in _PRODUCTS and len(letters := product_parts(array)[2]) > 1:
+        coefficient, numbers, _ = product_parts(array)
+        if coefficient and all(is_injective(part, scope) for part in numbers + letters):
+            return True
     return _sign_of_entries(array, scope) == POSITIVE
 
 

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement, permutations
+from math import inf
 
 from quod.prove.algebra import factors
 from quod.prove.order.aggregates import Range, ranges_in
+from quod.prove.order.bounds import bounds
 from quod.prove.order.formulas import leaves
 from quod.prove.order.function_lemmas import Lemma
 from quod.prove.scope import Scope, is_infinite
-from quod.tree.build import HALF, ONE, TRUE, apply, mul, neg, power, relation, sub
+from quod.tree.build import HALF, ONE, TRUE, apply, mul, neg, number, power, relation, sub
 from quod.tree.node import Node
 from quod.tree.walk import instance, substitute
 
 _MOST_TERMS = 7
+_LONGEST_DENOMINATOR = 1000
 
 
 def sum_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iterator[Lemma]:
@@ -45,8 +48,12 @@ def _between_sums(over: Range, terms: list[Node], known: set[Node]) -> Iterator[
 
     members = [index for index in over.members() if any(index.name in leaf.free for leaf in known)]
     nonnegative = [term for term in terms if over.inner.evident(relation("ge", term, 0))]
+    for term in terms:
+        low, high = bounds(term, over.inner)[:2]
+        for op, end in (("ge", low), ("le", high)):
+            if abs(end) != inf and end.denominator < _LONGEST_DENOMINATOR:
+                yield "comparison term by term", relation(op, over.total(term), over.total(number(end)))
     for term in nonnegative:
-        yield "", relation("ge", over.total(term), 0)
         for index in members:
             yield "a term is at most the sum", relation("ge", without(index, term), 0)
     for first, second in permutations(terms, 2):

@@ -12,6 +12,7 @@ from quod.prove.order.forms import is_call, is_zero, linear, product_parts, term
 from quod.prove.order.formulas import cofactors, is_transcendental, leaves, parts, replaced
 from quod.prove.order.function_lemmas import declared_behaviours
 from quod.prove.order.inequalities import Inequality
+from quod.prove.order.structure import is_nonzero
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import ONE, add, apply, divide, mul, power, relation, sub
@@ -59,13 +60,28 @@ def by_terms(goal: Inequality) -> bool:
             if (
                 (inhabited or not strict)
                 and goal.follows_from(rest, strict=False, cost=goal.depth)
-                and goal.follows_from(term, over.inner, strict)
+                and (
+                    goal.follows_from(term, over.inner, strict)
+                    or (strict and _positive_once(term, over, goal))
+                )
             ):
                 return cited(scope, "comparison term by term")
             for share in () if is_zero(rest) else _shares(over):
                 if goal.follows_from(add(term, mul(rest, share)), over.inner):
                     return cited(scope, "comparison term by term")
     return False
+
+
+def _positive_once(term: Node, over: Range, goal: Inequality) -> bool:
+    """No term is negative, and that at an entry where some vector is not zero is positive."""
+    entries = (leaf for leaf in leaves(term) if leaf.op == "entry" and leaf.args[1:] == (over.index,))
+    return goal.follows_from(term, over.inner, False) and any(
+        not over.varies(leaf.args[0])
+        and (over.low, over.high) == (ONE, leaf.args[0].shape[0])
+        and is_nonzero(leaf.args[0], over.outer)
+        and goal.follows_from(term, over.inner.assuming(relation("ne", leaf, 0)))
+        for leaf in entries
+    )
 
 
 def by_jensen(goal: Inequality) -> bool:
