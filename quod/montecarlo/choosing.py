@@ -19,7 +19,7 @@ from quod.refute.chance.sources import finite_only, sources_of
 from quod.refute.evaluate import Scope, Value
 from quod.refute.exact import floats
 from quod.refute.exact.matrices import Matrix, entries_of
-from quod.refute.exact.meter import NoValue, OutOfWork, metered
+from quod.refute.exact.meter import NoValue, OutOfWork, meter, metered
 from quod.refute.exact.reals import to_float
 from quod.refute.finding import HOLDS
 from quod.refute.points.construct import Point, place
@@ -27,6 +27,7 @@ from quod.refute.points.draws import Draws as Choices
 from quod.refute.points.draws import NoPoint, Style
 from quod.refute.points.plan import Plan, linked, plan_for
 from quod.refute.show import counterexample
+from quod.tree import build
 from quod.tree.givens import Givens
 from quod.tree.node import Node
 from quod.tree.plain import plain, plain_name
@@ -138,21 +139,22 @@ class Chooser:
         for attempt, style in zip(range(_ATTEMPTS), itertools.cycle(_STYLES)):
             point = Point(plan, Choices(Random(f"{self._seed} {attempt}"), style), Scope(exact))
             try:
-                with metered(work) as meter:
+                with metered(work) as budget:
                     _complete(point, fixed)
                     population = self._population(fixed, point)
             except NoPoint as failure:
                 clash = [plain(part) for part in failure.args if isinstance(part, Node)]
                 obstacle = QuodError(f"no setting was found at which {clash[0]}") if clash else obstacle
-            except (NoValue, OutOfWork):
-                pass
+            except (NoValue, OutOfWork) as error:
+                cause = str(error) or "it takes too much work"
+                obstacle = QuodError(f"no setting could be chosen ({cause}); give the arrays in `at`")
             except QuodError as error:
                 obstacle = error
             else:
                 if (key := repr(population.values) + population.tables) not in seen:
                     seen.add(key)
                     yield population
-            if (work := meter.left) <= 0:
+            if (work := budget.left) <= 0:
                 break
         if not seen:
             raise obstacle
@@ -198,7 +200,7 @@ class Chooser:
                 tabled = [part for part in fact.args if part.free.isdisjoint(self._drawn)]
                 facts += [fact.with_args(*tabled)] if len(tabled) > 1 else []
             elif fact.free.isdisjoint(self._drawn) and not fact.free <= fixed.keys():
-                facts.append(fact)
+                facts.append(_without_identity(fact))
         # A spectrum is left out, and so need not be rational, unless a fact constrains it.
         constrained = {name for fact in facts if fact.op not in SPECTRA for name in fact.free}
         unneeded = self._drawn | (self._derived - constrained)
@@ -216,7 +218,6 @@ class Chooser:
         if point:
             chosen = point.values.keys() - self._random - self._derived
             values |= {name: to_numpy(point.values[name], symbols[name].node) for name in chosen}
-            self._verify(values, fixed, self.givens)
         if point and self._tabled:
             source = partial(
                 _draw_tables, {symbols[name].node: point.values[name] for name in sorted(self._tabled)}
@@ -233,11 +234,28 @@ class Chooser:
         return population
 
 
+def _without_identity(fact: Node) -> Node:
+    """`c I ⪰ 0` as `c ≥ 0`, since a large matrix is slow in exact arithmetic."""
+    if fact.op == "property" and fact.name == "positive semidefinite":
+        *numbers, last = fact.args[0].args if fact.args[0].op == "mul" else fact.args
+        if last.op == "identity" and not any(number.shape for number in numbers):
+            return build.relation("ge", build.mul(*numbers), 0)
+    return fact
+
+
 def _complete(point: Point, fixed: Mapping[str, Any]) -> None:
-    for stage in point.draws.pick(("order",), point.plan.orders):
-        if not stage.names <= fixed.keys():
-            point.scope = place(stage, point)
-            point.values.update(point.scope.values)
+    """Each fact falls to the last of its symbols that is not fixed."""
+    stages = point.draws.pick(("order",), point.plan.orders)
+    known = set(fixed)
+    waiting = [fact for stage in stages for fact in stage.facts if not fact.free <= known]
+    for stage in (stage for stage in stages if not stage.names <= fixed.keys()):
+        known |= stage.names
+        due = tuple(fact for fact in waiting if fact.free <= known)
+        waiting = [fact for fact in waiting if fact not in due]
+        point.scope = place(replace(stage, facts=due), point)
+        point.values.update(point.scope.values)
+    if waiting or meter().estimated or meter().simulated:
+        raise NoPoint(*waiting)
 
 
 def _draw_tables(values: Mapping[Node, Value], rng: np.random.Generator, size: int) -> Draws:

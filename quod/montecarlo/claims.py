@@ -12,7 +12,7 @@ from quod.errors import QuodError
 from quod.montecarlo import deterministic, summary
 from quod.montecarlo.choosing import Chooser, OwnSampler
 from quod.montecarlo.conversions import closed_form
-from quod.montecarlo.measuring import Measurement, oriented, target_of
+from quod.montecarlo.measuring import EASY, Measurement, oriented, target_of
 from quod.montecarlo.numeric import python_name, symbol_called
 from quod.montecarlo.outcome import Agreement, Comparison, SimulationOutcome
 from quod.montecarlo.population import Population
@@ -24,8 +24,7 @@ from quod.tree.node import DERIVATIVES, Node
 from quod.tree.plain import plain
 from quod.tree.walk import conjuncts, subtrees, unfold, variable_of
 
-_EASY = 0.25  # of the budget, since a pilot can underrate the need
-_SWEEP_FLOOR = 0.1  # in a sweep, values below this share of the largest get the same absolute tolerance
+_SWEEP_SHARE = 0.1  # in a sweep, a value may be held to the tolerance of this share of the largest
 
 
 @dataclass(frozen=True)
@@ -76,19 +75,27 @@ def simulate_claim(claim: Node, givens: Givens, request: Request) -> SimulationO
     rows: list[Comparison] = []
     curves = []
     for step, relation in enumerate(relations):
-        names = [f"step {step + 1}, {label}" if len(relations) > 1 else label for label in labels]
+        shown = written[step] if len(written) == len(relations) else relation
+        prefix = [f"step {step + 1}"] if len(relations) > 1 else []
+        names = [", ".join([*prefix, label or summary.quantity(relation, shown)]) for label in labels]
         if not has_moment(relation):
             rows += map(_compare_closed_forms, itertools.repeat(relation), populations, names)
             continue
         measurements = [setting.measurements[experiment.relations.index(relation)] for setting in prepared]
-        floor = _SWEEP_FLOOR * max(each.scale for each in measurements) if swept else 0.0
+        widest = _SWEEP_SHARE * max(each.scale for each in measurements) if swept else 0.0
         entries = [
-            each.run(name, request.draws or each.affordable(request.work), floor, options)
+            each.run(name, request.draws or each.affordable(request.work), widest, options)
             for each, name in zip(measurements, names, strict=True)
         ]
         rows += [max(found, key=_misfit) for found in entries]
-        shown = written[step] if len(written) == len(relations) else relation
-        curves.append(summary.Curve(relation, shown, [found[0] for found in entries], len(entries[0]) > 1))
+        curves.append(
+            summary.Curve(
+                relation,
+                summary.quantity(relation, shown),
+                [found[0] for found in entries],
+                len(entries[0]) > 1,
+            )
+        )
     return SimulationOutcome(
         tuple(rows),
         summary.exhibits(curves, populations, swept[0] if swept else ""),
@@ -177,7 +184,7 @@ class _Experiment:
         easy: list[_Prepared] = []
         hard = []
         for setting in self._candidates(at):
-            if self._cost(setting) > _EASY:
+            if self._cost(setting) > EASY:
                 hard.append(setting)
             elif any(each.looks_false for each in setting.measurements):
                 easy, hunting = [setting, *easy], False

@@ -24,6 +24,7 @@ _TARGETS: dict[str, Callable[[float], Target]] = {
 }  # fmt: skip
 _MIRRORED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}
 _DEFINITE = {"positive definite": "succ", "positive semidefinite": "succeq"}
+EASY = 0.25  # a difficulty that leaves room for the error of the pilot
 _STRICT = ("lt", "gt", "succ")
 _HEAVY_SHARE = 0.25  # of the pilot's variance, in one draw
 _PILOT, _BATCHES = 2_000, 32
@@ -69,13 +70,14 @@ class Measurement:
         self.is_difference = is_difference(relation)
         self._sides = [Side(node, population) for node in ((left, right) if self.is_difference else (left,))]
         self._method = self._choose_method()
+        self._is_median = self._method == "single" and left.op == "median"
         self.work = max(1.0, sum(side.probe(rng) for side in self._sides))  # for each draw
         self._hit_rate, self._batch = 1.0, 1
         self._gaps, self._batches = np.zeros(1), 0
-        if self._method == "conditional":
+        if self._method == "single" and len(self._sides[0].node.args) > 1:
             self._hit_rate = self._sides[0].hit_rate(rng, max(_PILOT, self._chunk))
         elif self._method == "batches":
-            self._batch = min(max(self._chunk // 8 * 2, 128), 4096)
+            self._batch = min(max(int(4 * _NUMBERS_AT_ONCE / self.work) // 2 * 2, 128), 4096)
             self.work *= 2  # for the halves
         self._rounding = sum(side.rounding for side in self._sides)
         with np.errstate(all="ignore"):
@@ -90,20 +92,15 @@ class Measurement:
         size = float(np.abs(typical if self.is_difference else self.claimed).max())
         noise = 4 / math.sqrt(self._count) if self.is_difference else 1e-9
         self.scale = size if size > noise * self._spread else self._spread
-        centre = np.median(pilot, axis=0) if self._method == "median" else pilot.mean(axis=0)
+        centre = np.median(pilot, axis=0) if self._is_median else pilot.mean(axis=0)
         gaps = (centre - self.claimed.ravel()) * (-1 if relation.op in ("ge", "gt", "succ", "succeq") else 1)
         self._excess = float(np.max(np.abs(gaps) if relation.op in ("eq", "approx") else gaps))
         self._tail = float(np.max((pilot - centre) ** 2 / (pilot.var(axis=0) * len(pilot) + 1e-300)))
         self._doubtful = bool(self._caveats()[1]) or (self._batch == 1 and self._tail > _HEAVY_SHARE)
 
     def _choose_method(self) -> str:
-        side = self._sides[0]
-        if not self.is_difference and side.node.op == "median" and not has_moment(side.node.args[0]):
-            return "median"
-        if not self.is_difference and side.is_probability:
-            return "conditional" if len(side.node.args) > 1 else "single"
-        if not self.is_difference and side.is_bare_mean:
-            return "single"  # truth values stay so, and get an exact interval
+        if not self.is_difference and self._sides[0].is_single:
+            return "single"
         return "mean" if all(side.is_linear for side in self._sides) and not self._spectral else "batches"
 
     @property
@@ -151,7 +148,7 @@ class Measurement:
 
     def _draw(self, rng: np.random.Generator, size: int) -> Any:
         """Independent estimates, a row each, with a column for each entry."""
-        if self._method in ("median", "conditional", "single"):
+        if self._method == "single":
             return self._sides[0].outcomes(rng, size, self._hit_rate, self._chunk)[:, None]
         estimates = [side.estimates(rng, size, self._batch) for side in self._sides]
         whole, *halves = (
@@ -177,11 +174,13 @@ class Measurement:
         bias = 2.5 * np.abs(self._gaps) / max(self._batches, 1) + self._rounding
         return bias, next(filter(None, (side.sample.doubt() for side in self._sides)), "")
 
-    def run(self, label: str, draws: int, floor: float, options: Options) -> list[Comparison]:
-        """A comparison for each entry. `floor` is the least scale that the tolerance is a share of."""
+    def run(self, label: str, draws: int, widest: float, options: Options) -> list[Comparison]:
+        """A comparison for each entry. If the draws are too few for its own scale, that may grow up to `widest`."""
         settings = Settings(**options)
         claimed = self.claimed.ravel()
-        scale = max(self.scale, floor) if math.isfinite(self.scale) else 0.0
+        scale = self.scale if math.isfinite(self.scale) else 0.0
+        shortfall = math.sqrt(self.difficulty(settings.tolerance, draws) / EASY)
+        scale = max(scale, min(widest, scale * shortfall if math.isfinite(shortfall) else widest))
         settings = replace(
             settings,
             absolute=settings.tolerance * scale if settings.absolute is None else settings.absolute,
@@ -196,7 +195,7 @@ class Measurement:
         places = [", ".join(str(k + 1) for k in place) for place in np.ndindex(shape)]
         labels = [f"{label}, entry {place}" if len(places) > 1 else label for place in places]
         targets = {name: target_of(self._relation, x) for name, x in zip(labels, claimed, strict=True)}
-        if self._method == "median":
+        if self._is_median:
             settings = replace(settings, budget=min(settings.budget, _MOST_KEPT))
             return [
                 sequential.compare_quantile(

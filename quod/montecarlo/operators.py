@@ -46,7 +46,7 @@ def outward(node: Node, value: Any) -> Any:
 def whole_number(node: Node, values: Values) -> int:
     value = np.asarray(value_of(node, values))
     if value.ndim or not math.isfinite(value) or value != int(value):
-        raise QuodError(f"a size or an index must be one finite whole number, but {plain(node)} is {value}")
+        raise QuodError(f"a size or an index must be one finite whole number, but {plain(node)} is not")
     return int(value)
 
 
@@ -187,6 +187,12 @@ def _sizes(node: Node, values: Values) -> tuple[int, ...]:
 
 def _pick(node: Node, values: Values) -> Any:
     array = value_of(node.args[0], values)
+    if node.op == "entry" and len(node.args) == 2 and np.ndim(drawn := value_of(node.args[1], values)):
+        return np.select(
+            [drawn == k + 1 for k in range(array.shape[-2])],
+            list(np.moveaxis(array[..., 0], -1, 0)),
+            math.nan,
+        )
     places = [whole_number(index, values) - 1 for index in node.args[1:]]
     lengths = array.shape[-1:] if node.op == "column" else array.shape[-2:]
     if not all(0 <= place < length for place, length in zip(places, lengths, strict=False)):

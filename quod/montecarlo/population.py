@@ -80,14 +80,24 @@ class Population:
 
     def _sample(self, law: Node, known: Draws, rng: np.random.Generator, size: int) -> Any:
         parameters = [evaluate(parameter, self.givens, known) for parameter in law.args]
-        shift = None
-        if law.name == "normal" and law.shape:
-            shift, parameters[0] = parameters[0], np.zeros(parameters[1].shape[-1])
+        if law.name == "normal" and law.shape and parameters[1].ndim == 2:
+            return parameters[0] + _centred_normal(parameters[1], rng, size)
+        if any(
+            np.ndim(value) > len(like.shape) - build.is_vector(like) > 0
+            for value, like in zip(parameters, law.args, strict=True)
+        ):
+            raise QuodError(f"{plain(law)} cannot be drawn with a random array as its parameter")
         try:
-            draws = DISTRIBUTIONS[law.name].sample(rng, size, *parameters)
+            return DISTRIBUTIONS[law.name].sample(rng, size, *parameters)
         except (TypeError, ValueError):
             raise QuodError(f"{plain(law)} cannot be drawn with these parameters") from None
-        return draws if shift is None else draws + shift
+
+
+def _centred_normal(covariance: Any, rng: np.random.Generator, size: int) -> Any:
+    variances = np.diagonal(covariance)
+    if np.count_nonzero(covariance) == np.count_nonzero(variances):  # spares a factorisation and a product
+        return rng.standard_normal((size, len(variances))) * np.sqrt(variances)
+    return DISTRIBUTIONS["normal"].sample(rng, size, np.zeros(len(variances)), covariance)
 
 
 def _members(fact: Node, count: int) -> Iterator[Node]:

@@ -48,9 +48,11 @@ class Settings:
     chunk: int = 16_384  # draws asked of the sampler at once, which bounds the memory
 
     def __post_init__(self) -> None:
-        if not (0 < self.level < 1 and self.tolerance >= 0 and self.chunk > 0):
-            raise QuodError("a simulation needs 0 < level < 1, tolerance ≥ 0 and chunk > 0")
-        if min(self.start, self.budget) < 2:
+        if not 0 < self.level < 1:
+            raise QuodError(f"the level is a chance between 0 and 1, not {self.level}")
+        if not (self.tolerance >= 0 and (self.absolute or 0) >= 0):
+            raise QuodError("a tolerance cannot be negative")
+        if min(self.start, self.budget) < 2 or self.chunk < 1:
             raise QuodError("a simulation needs at least 2 draws")
 
     def looks(self) -> list[int]:

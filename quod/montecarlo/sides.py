@@ -39,10 +39,11 @@ class Side:
             node = build.probability(node.args[0].args[0], *node.args[1:])
         self.node, self._population = node, population
         self.is_linear = _is_linear(node)
-        self.is_probability = node.op == "probability" and all(
-            arg.is_proposition and not has_moment(arg) for arg in node.args
+        plain_parts = not any(map(has_moment, node.args)) and all(arg.is_proposition for arg in node.args[1:])
+        self.is_single = (
+            node.op in ("probability", "expectation", "median") and plain_parts and not node.shape
         )
-        self.is_bare_mean = node == build.expectation(build.symbol(node.args[0].name)) if node.args else False
+        self.is_probability = self.is_single and node.op == "probability"
         self.sample = Sample()
         self.shape: tuple[int, ...] = ()  # known after `probe`
         self.rounding = 0.0  # likewise: an error that no number of draws averages away
@@ -58,21 +59,21 @@ class Side:
     def probe(self, rng: np.random.Generator) -> float:
         """How many numbers one draw takes to compute."""
         draws, sample = self._draws(rng, _PROBE), Sample(watching=False, probing=True)
-        self.shape = self._statistic(draws, (2, _PROBE // 2), sample).shape[1:]
+        self.shape = self._statistic(self.node, draws, (2, _PROBE // 2), sample).shape[1:]
         self.rounding = _ROUNDING * sample.magnitude
         return (sample.work + 8 * sum(map(np.size, draws.values()))) / _PROBE
 
     def estimates(self, rng: np.random.Generator, count: int, batch: int) -> list[Any]:
         """One from each batch; and unless a batch is a single draw, one from each of its two halves."""
         draws = self._draws(rng, count * batch)
-        whole = self._statistic(draws, (count, batch), self.sample)
+        whole = self._statistic(self.node, draws, (count, batch), self.sample)
         if batch == 1:
             return [whole]
-        halves = self._statistic(draws, (2 * count, batch // 2), Sample(watching=False))
+        halves = self._statistic(self.node, draws, (2 * count, batch // 2), Sample(watching=False))
         return [whole, halves[::2], halves[1::2]]
 
     def hit_rate(self, rng: np.random.Generator, size: int) -> float:
-        """How often a probability's condition holds."""
+        """How often the condition holds."""
         for _ in range(64):
             if hits := len(self._admitted(rng, size)):
                 return hits / size
@@ -86,11 +87,12 @@ class Side:
         return np.concatenate(found)[:size]
 
     def _admitted(self, rng: np.random.Generator, size: int) -> Any:
-        values = self._population.values | self._draws(rng, size)
-        if self.is_bare_mean and self.node.args[0].name in values:
-            return np.broadcast_to(values[self.node.args[0].name], size)
+        draws = self._draws(rng, size)
         quantity, *condition = (
-            np.broadcast_to(evaluate(arg, self._population.givens, values), size) for arg in self.node.args
+            draws[arg.name]  # a sampler's truth values stay so, and get an exact interval
+            if arg.op == "symbol" and arg.name in draws
+            else self._statistic(arg, draws, (size, 1), self.sample)
+            for arg in self.node.args
         )
         return quantity[condition[0]] if condition else quantity
 
@@ -104,9 +106,9 @@ class Side:
                 )
         return draws
 
-    def _statistic(self, draws: Draws, shape: tuple[int, int], sample: Sample) -> Any:
+    def _statistic(self, node: Node, draws: Draws, shape: tuple[int, int], sample: Sample) -> Any:
         sample.shape = shape
         batched = {name: values.reshape(shape + values.shape[1:]) for name, values in draws.items()}
-        value = evaluate(self.node, self._population.givens, self._population.values | batched, sample)
-        axes = len(self.node.shape) - build.is_vector(self.node)
+        value = evaluate(node, self._population.givens, self._population.values | batched, sample)
+        axes = len(node.shape) - build.is_vector(node)
         return np.broadcast_to(value, (shape[0], 1, *value.shape[value.ndim - axes :]))[:, 0]

@@ -22,17 +22,18 @@ class Curve:
     """A relation's comparison at each setting; of an array, that of its first entry."""
 
     relation: Node  # as measured
-    written: Node
+    quantity: str
     rows: list[Comparison]
     has_entries: bool
 
-    @property
-    def quantity(self) -> str:
-        if is_difference(self.relation) and self.relation.op.startswith("succ"):
-            return "the least eigenvalue of the difference"
-        if is_difference(self.relation):
-            return "left side less right"
-        return plain(next(side for side in self.written.args if has_moment(side)))
+
+def quantity(relation: Node, written: Node) -> str:
+    """What is measured, in the author's own abbreviations."""
+    if relation.op.startswith("succ"):
+        return "the least eigenvalue of the difference"
+    if is_difference(relation):
+        return "left side less right"
+    return plain(next(filter(has_moment, written.args), written.args[0]))
 
 
 def show_name(name: str) -> str:
@@ -67,6 +68,8 @@ def labels(populations: list[Population], swept: str) -> list[str]:
     ]
     if all(names) and len(set(names)) == len(names):
         return names
+    if not any(each.values or each.tables for each in populations):
+        return [""]
     return [f"setting {number + 1}" for number in range(len(names))]
 
 
