@@ -215,7 +215,9 @@ class _Walk:
             yield from self.of(end)
         if node.op in OPTIMA or node.op in ("integral", "limit"):
             # Whether the body is defined as its variable moves is part of whether the whole exists.
-            inner, fresh = self.scope.fresh(variable)
+            distant = node.op == "limit" and node.args[1] == build.INFINITY
+            inner, fresh = self.scope.fresh(variable, integer=distant)
+            inner = inner.assuming(relation("ge", fresh, 1)) if distant else inner
             for need in needs(instance(node, fresh), inner):
                 closed = need.close(need.condition)
                 if need.kind != "exists" and closed and fresh.name not in closed.free:

@@ -26,13 +26,14 @@ def open_scope(givens: Givens, work: int = WORK) -> Scope:
 
 def prove(claim: Node, givens: Givens, work: int = WORK) -> Proof | None:
     """A proof that the claim is defined and true wherever the givens and the proof's provisos hold."""
-    scope = open_scope(givens, work)
     claim = unfold(claim)
     try:
+        scope = open_scope(givens, work)
         provisos = provisos_of(claim, scope)
         scope.attempt.rules.clear()
         if provisos is None or not scope.assuming(*provisos).holds(claim):
             return None
     except (OutOfWork, RecursionError):
         return None
-    return Proof(tuple(dict.fromkeys(scope.attempt.rules)) or ("the givens",), provisos)
+    plain = "the givens" if claim in scope.facts else "signs and bounds"
+    return Proof(tuple(dict.fromkeys(scope.attempt.rules)) or (plain,), provisos)

@@ -1,6 +1,7 @@
 """The facts in force at one point of a proof, and the questions that procedures ask of each other."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, TypeVar
@@ -73,6 +74,13 @@ class Scope:
         """Name a rule that was used. Those of a goal that is not shown are dropped again."""
         self.attempt.rules.append(rule)
 
+    @contextmanager
+    def uncited(self) -> Iterator[None]:
+        """For side conditions and preparation, whose rules would crowd out those of the argument."""
+        start = len(self.attempt.rules)
+        yield
+        del self.attempt.rules[start:]
+
     def remember(self, key: Any, compute: Callable[[], T], meanwhile: T) -> T:
         """Compute once for this scope; a computation that needs its own answer gets `meanwhile`."""
         rules = self.attempt.rules
@@ -142,7 +150,8 @@ class Scope:
 
     def evident(self, goal: Node) -> bool:
         """Whether cheap reasoning shows the goal: for side conditions, of which there are many."""
-        return self._decide("evident", goal, (self.attempt.procedures.evident,))
+        with self.uncited():
+            return self._decide("evident", goal, (self.attempt.procedures.evident,))
 
     def _decide(self, effort: str, goal: Node, deciders: Sequence[Decider]) -> bool:
         def run() -> bool:

@@ -1,10 +1,15 @@
 """Determinants and ranks."""
 
+from flint import fmpq, fmpq_mat
+
+from quod.prove.algebra.blocks import pieces
 from quod.prove.algebra.core import Algebra
 from quod.prove.algebra.polynomial import (
     Poly,
     Word,
     by_word,
+    constant,
+    constant_value,
     plus,
     to_node,
     upright,
@@ -30,10 +35,11 @@ from quod.prove.algebra.words import (
     reversed_word,
     rotations,
     transposed,
+    written_size,
 )
 from quod.tree import build
 from quod.tree.build import ONE, add, mul, sub
-from quod.tree.node import Node
+from quod.tree.node import Node, Shape
 
 
 def rank(algebra: Algebra, node: Node) -> Poly:
@@ -44,6 +50,8 @@ def rank(algebra: Algebra, node: Node) -> Poly:
     poly = algebra.of(matrix)
     if not poly:
         return {}
+    if (entries := _numbers(algebra, poly, matrix.shape)) is not None:
+        return constant(entries.rank())
     (factors, word), *others = poly
     if not others and not factors and len(word) > 1:
         half = word[: len(word) // 2]
@@ -55,6 +63,15 @@ def rank(algebra: Algebra, node: Node) -> Poly:
                 return algebra.of(build.rank(mul(*rest)))
     mirrored = algebra.simplified(matrix), algebra.simplified(build.transpose(matrix))
     return algebra.atom(build.rank(min(mirrored, key=orientation)))
+
+
+def _numbers(algebra: Algebra, poly: Poly, shape: Shape) -> fmpq_mat | None:
+    sizes = [(ONE,) * written_size(size) for size in shape]
+    if not sizes or not all(sizes):
+        return None
+    values = [constant_value(piece) for row in pieces(algebra, poly, *sizes) for piece in row]
+    known = [fmpq(value.numerator, value.denominator) for value in values if value is not None]
+    return fmpq_mat(*map(len, sizes), known) if len(known) == len(values) else None
 
 
 def det(algebra: Algebra, node: Node) -> Poly:

@@ -10,7 +10,13 @@ from quod.prove.algebra.factoring import cleared, vanishes
 from quod.prove.algebra.inverses import multiplied_out
 from quod.prove.algebra.normal import algebra_of
 from quod.prove.algebra.polynomial import Poly, Undefined, atoms, to_node, upright
-from quod.prove.algebra.restating import case_splits, exponents_merged, inverses_restated, products_aligned
+from quod.prove.algebra.restating import (
+    angles_divided,
+    case_splits,
+    exponents_merged,
+    inverses_restated,
+    products_aligned,
+)
 from quod.prove.algebra.spectrum import decomposed
 from quod.prove.algebra.words import as_sum, written_size
 from quod.prove.scope import Scope
@@ -86,7 +92,7 @@ def _by_clearing_inverses(algebra: Algebra, poly: Poly, shape: Shape, depth: int
 
 
 def _by_restating(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool | None:
-    for restate in (inverses_restated, products_aligned) if depth >= _DEPTH - 1 else ():
+    for restate in (inverses_restated, products_aligned, angles_divided) if depth >= _DEPTH - 1 else ():
         if (other := restate(algebra, poly, shape)) and _is_zero(algebra, other, depth):
             return True
     return None

@@ -132,7 +132,11 @@ def _trigonometric(algebra: Algebra, name: str, argument: Poly) -> Node | None:
     if not others and (multiple not in range(2, 9) or monomial == UNIT):
         return None
     first = to_node({monomial: multiple if others else 1})
-    sin_a, cos_a, sin_b, cos_b = (apply(f, x) for x in (first, sub(angle, first)) for f in ("sin", "cos"))
+    return of_angle_sum(name, first, sub(angle, first))
+
+
+def of_angle_sum(name: str, first: Node, second: Node) -> Node:
+    sin_a, cos_a, sin_b, cos_b = (apply(f, x) for x in (first, second) for f in ("sin", "cos"))
     return (
         add(mul(sin_a, cos_b), mul(cos_a, sin_b))
         if name == "sin"

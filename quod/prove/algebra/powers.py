@@ -171,7 +171,9 @@ def _symbolic_power(algebra: Algebra, base_node: Node, exponent: Poly) -> Poly:
     if not base and algebra.evidently("gt", exponent):
         return {}
     if base and (algebra.evidently("gt", base_node) or algebra.evidently("gt", base)):
-        return exponential(algebra, algebra.times(exponent, logarithm(algebra, base)))
+        algebra.scope.cite("laws of powers")
+        with algebra.scope.uncited():
+            return exponential(algebra, algebra.times(exponent, logarithm(algebra, base)))
     parts = [{monomial: coefficient} for monomial, coefficient in terms(exponent)]
     whole = all(algebra.is_integer(of_factors(f)) and c.denominator == 1 for (f, _), c in exponent.items())
     natural = all(c > 0 and algebra.evidently("ge", of_factors(f)) for (f, _), c in exponent.items())

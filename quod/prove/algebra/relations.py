@@ -23,10 +23,12 @@ def learn(algebra: Algebra) -> None:
     try:
         if len(algebra.lessons) == 2:
             algebra.lessons.pop()
-            _learn_facts(algebra, scope.facts[len(scope.parent.facts) if scope.parent else 0 :])
+            with scope.uncited():
+                _learn_facts(algebra, scope.facts[len(scope.parent.facts) if scope.parent else 0 :])
         if outermost:
             algebra.lessons.pop()
-            _learn_facts(algebra, _new_instances(algebra))
+            with scope.uncited():
+                _learn_facts(algebra, _new_instances(algebra))
     finally:
         lexicon.learning -= 1
 
@@ -113,9 +115,20 @@ def learn_zero(algebra: Algebra, zero: Poly, shape: tuple[Node, ...], sides: tup
             for width, piece in zip(columns, row, strict=True):
                 part = build.shape_of(height, width)
                 learn_zero(algebra, algebra.of(to_node(piece, part)), part)
+    elif skew := _skew_symbol(zero):
+        # Every skew-symmetric matrix is some B - Bᵀ, and in that form the normal form sees all that follows.
+        half = algebra.scope.fresh(skew)[1]
+        add_rule(algebra, WordRule((skew,), algebra.of(build.sub(half, build.transpose(half))), GIVEN))
     elif rule := oriented(algebra, zero, GIVEN, (named[0],) if named else None):
         add_rule(algebra, rule)
         _learn_right_inverse(algebra, rule)
+
+
+def _skew_symbol(zero: Poly) -> Node | None:
+    letters = [word[0] for factors, word in zero if len(word) == 1 and not factors]
+    symbol = next((letter for letter in letters if letter.op == "symbol"), None)
+    balanced = len(zero) == 2 and len(set(zero.values())) == 1
+    return symbol if symbol and balanced and build.transpose(symbol) in letters else None
 
 
 def _only_alone(zero: Poly, symbol: Node) -> bool:

@@ -1,10 +1,12 @@
 """Other ways to write a difference whose normal form is not zero, and cases to split it into."""
 
 from collections.abc import Callable, Iterator
+from itertools import permutations
 
 from quod.prove.algebra.completion import words_in
 from quod.prove.algebra.core import Algebra
 from quod.prove.algebra.factoring import cancelled
+from quod.prove.algebra.functions import of_angle_sum
 from quod.prove.algebra.indices import segmented
 from quod.prove.algebra.inverses import restated
 from quod.prove.algebra.polynomial import (
@@ -51,6 +53,16 @@ def products_aligned(algebra: Algebra, poly: Poly, shape: Shape) -> Node | None:
         p: mul(*(p.with_args(p.args[0], *ends, p.args[3]) for ends in segments[p.ends])) for p in products
     }
     return replaced(to_node(poly, shape), split)
+
+
+def angles_divided(algebra: Algebra, poly: Poly, shape: Shape) -> Node | None:
+    """Each sine and cosine by way of the smallest fraction of its angle that occurs."""
+    waves = [atom for atom in atoms(poly) if atom.op == "apply" and atom.name in ("sin", "cos")]
+    multiples = {}
+    for wave, other in permutations(waves, 2):
+        if any(algebra.same(wave.args[0], mul(times, other.args[0])) for times in (2, 3)):
+            multiples[wave] = of_angle_sum(wave.name, other.args[0], sub(wave.args[0], other.args[0]))
+    return replaced(to_node(poly, shape), multiples) if multiples else None
 
 
 def _log_of(algebra: Algebra, atom: Node) -> Node | None:
