@@ -9,6 +9,7 @@ from quod.catalogue.outcome import CheckedMistake, CheckedResult, CheckedStateme
 from quod.catalogue.parts import Computed, Mistake, Statement
 from quod.catalogue.reaching import Links
 from quod.catalogue.result import MEASURED, Result
+from quod.catalogue.showing import show_givens
 from quod.engine import decide as engine
 from quod.errors import ReadError
 from quod.read import read_claim
@@ -44,7 +45,7 @@ class _Checker:
         verdict, reason = _overall(result, statements + examples, mistakes)
         return CheckedResult(
             result.id, result.title or result.id, result.chapter, result.kind, result.about,
-            reading.show_givens(result.given), statements, examples, mistakes,
+            show_givens(result.given), statements, examples, mistakes,
             result.remarks, tuple(result.see), result.place, verdict, reason,
         )  # fmt: skip
 
@@ -71,7 +72,7 @@ class _Checker:
         return CheckedMistake(part.says, part.correction, given, part.alone, claim, decision, part.place)
 
     def _added_givens(self, part: Statement | Mistake, givens: Givens | None) -> tuple[Shown, ...]:
-        return reading.show_givens(part.given, () if part.alone else self._result.given, givens)
+        return show_givens(part.given, () if part.alone else self._result.given, givens)
 
     def _decide(self, claim: Node, givens: Givens) -> Decision:
         """The prover may use what this result has already proved outright from the same givens, or from

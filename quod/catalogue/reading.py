@@ -1,18 +1,15 @@
 """Reads a statement and its steps into trees, under the givens that apply to them."""
 
-import contextlib
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quod.catalogue.outcome import Shown
 from quod.catalogue.parts import Computed, Formula, Mistake, Statement
 from quod.catalogue.result import Result
-from quod.catalogue.showing import show, show_added, show_continuation
+from quod.catalogue.showing import show, show_continuation
 from quod.errors import QuodError, ReadError
 from quod.read import read_claim
-from quod.read.from_sympy import _statement as read_statement_under
-from quod.read.from_sympy import read_mixed_givens
+from quod.read.from_sympy import read_mixed_givens, read_statement_under
 from quod.tree.givens import Givens
 from quod.tree.latex import latex
 from quod.tree.node import RELATIONS, Node
@@ -116,21 +113,3 @@ def _continued(text: str, givens: Givens, start: Node) -> Line:
         )
         raise
     return Line(tree, show(tree), show_continuation(tree, start))
-
-
-def show_givens(
-    given: Sequence[Formula], context: Sequence[Formula] = (), whole: Givens | None = None
-) -> tuple[Shown, ...]:
-    """What each given adds to those before it and to the context, and then what else `whole` declares.
-
-    A given that cannot be read is shown as written.
-    """
-    shown: list[Shown] = []
-    known, count = Givens(), 0
-    for stop in range(len(given) + 1):
-        with contextlib.suppress(ReadError):  # a given may name what a later one declares
-            extended = read_mixed_givens([*context, *given[:stop]])
-            shown += show_added(known, extended) if stop else ()
-            known, count = extended, stop
-    shown += (Shown(str(item)) for item in given[count:])
-    return (*shown, *(show_added(known, whole) if whole else ()))
