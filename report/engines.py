@@ -1,6 +1,7 @@
 """Jobs that turn `report.tex`, in the current folder, into a PDF or a web page."""
 
 import json
+import signal
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,7 +20,7 @@ def pdf_by_pdflatex(steps: Steps, has_parts: bool, has_contents: bool) -> Iterat
         run = _run([*command, *mode, "report.tex"])
         if run.returncode:
             lines = run.stdout.splitlines() + run.stderr.splitlines()
-            errors = [line for line in lines if line.startswith(("!", "l."))] or lines[-1:]
+            errors = [line for line in lines if line.startswith(("!", "l."))] or [_ending(run)]
             raise QuodError(f"pdflatex failed: {' '.join(errors[:2])}; --engine typst needs no TeX")
     yield "report.pdf"
 
@@ -69,7 +70,13 @@ def _pandoc(output: str, has_parts: bool, has_contents: bool, *options: str) -> 
         ]
     )
     if run.returncode:
-        raise QuodError(f"pandoc failed: {' '.join(run.stderr.split())[:500]}")
+        raise QuodError(f"pandoc failed: {_ending(run)}")
+
+
+def _ending(run: subprocess.CompletedProcess[str]) -> str:
+    if run.returncode < 0:
+        return str(signal.strsignal(-run.returncode))
+    return " ".join((run.stderr or run.stdout).split())[-500:]
 
 
 def _run(command: list[str]) -> subprocess.CompletedProcess[str]:

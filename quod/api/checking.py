@@ -1,10 +1,12 @@
 """`quod.check`. The work runs in a worker, which is kept for the next call and killed if it overruns."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, overload
 
 from quod.api.checked import Checked
+from quod.catalogue import registry
 from quod.catalogue.result import Result
 from quod.errors import QuodError, ReadError
 from quod.running import pool
@@ -12,7 +14,7 @@ from quod.running.claim_files import Claim, swallowed_command
 from quod.running.outcomes import ClaimOutcome, Excerpt
 from quod.running.protocol import Job
 from quod.running.settings import TIMEOUT, Settings
-from quod.running.targets import claim_job, tree_job
+from quod.running.targets import SUFFIXES, claim_job, tree_job
 from quod.verdicts import Decision, Verdict
 
 if TYPE_CHECKING:
@@ -34,19 +36,31 @@ def check(
 ) -> "Checked | CheckedResult":
     r"""Prove or refute a claim, for every value, size and distribution that the givens allow.
 
-    The claim and each given are LaTeX strings or SymPy objects; a `Result` is checked step by step.
+    The claim and each given are LaTeX strings or SymPy objects.
+    A `Result`, or a catalogue id, is checked step by step.
     `timeout` is in seconds of processor time for each step, and `fix` asks for a repair of a refuted one.
 
     >>> check(r"\sqrt{x^2} = x", given=[r"x > 0"]).verdict
     'proved'
     """
     settings, statements = Settings(seed, timeout, fixes=fix), listed_givens(given)
+    if isinstance(claim, str):
+        claim = _named(claim) or claim
     if isinstance(claim, Result):
         if statements:
             raise QuodError("a Result has its own givens, and takes no others")
         return _check_result(claim, settings)
-    _refuse_other_kinds(claim, "claim")
+    refuse_other_kinds(claim, "claim")
     return Checked(_outcome(claim, statements, settings), claim, statements)
+
+
+def _named(text: str) -> Result | None:
+    """The result with this id. Neither an id nor a file's name can be a claim, as they hold no relation."""
+    if re.fullmatch(r"[\w./-]+", text) and text.endswith(SUFFIXES):
+        raise QuodError(f"quod.check takes a claim; check a file with the command `quod check {text}`")
+    if not re.fullmatch(r"[a-z]{2,}(-[a-z0-9]+)*", text):
+        return None
+    return next((result for result in registry.results() if result.id == text), None)
 
 
 def listed_givens(given: object) -> tuple[object, ...]:
@@ -56,7 +70,7 @@ def listed_givens(given: object) -> tuple[object, ...]:
     is_one = isinstance(given, str | bytes | Mapping) or _is_sympy(given)
     statements = tuple(given) if isinstance(given, Iterable) and not is_one else (given,)
     for statement in statements:
-        _refuse_other_kinds(statement, "given")
+        refuse_other_kinds(statement, "given")
     return statements
 
 
@@ -64,7 +78,7 @@ def _is_sympy(value: object) -> bool:
     return any(kind.__module__.startswith("sympy.") for kind in type(value).__mro__)
 
 
-def _refuse_other_kinds(value: object, role: str) -> None:
+def refuse_other_kinds(value: object, role: str) -> None:
     if type(value).__name__ in ("bool", "BooleanTrue", "BooleanFalse"):
         advice = (
             "write quod.Eq(left, right), or quod.Le, Lt, Ge, Gt or Ne, which stay as written"

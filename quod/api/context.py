@@ -9,6 +9,7 @@ from quod.present.markdown import givens_markdown
 from quod.running.settings import TIMEOUT, Settings
 
 if TYPE_CHECKING:
+    from quod.api.code import CheckedCode
     from quod.api.simulating import Simulated
     from quod.verdicts import Formula
 
@@ -54,7 +55,7 @@ class Context:
 
     def check_code(
         self, function: Callable[..., Any], formula: object, given: object = (), **options: Any
-    ) -> Any:
+    ) -> "CheckedCode":
         """`quod.check_code`, with this context's givens before any others."""
         from quod.api.code import check_code
 

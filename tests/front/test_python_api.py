@@ -89,6 +89,8 @@ def test_a_claim_survives_the_trip_through_sympy():
         (lambda x: quod.check(x + 1 == 1 + x), "evaluated to True.*quod.Eq"),
         (lambda x: quod.check(sympy.Eq(x, x)), "evaluated to True"),
         (lambda x: quod.check(TRUE, [False]), "given was evaluated"),
+        (lambda x: quod.check("notes.tex"), "command `quod check notes.tex`"),
+        (lambda x: quod.check("ridge-variance", REAL), "its own givens"),
         (lambda x: quod.check(3), "not int"),
         (lambda x: quod.check(TRUE, {"x": 1}), "not dict"),
         (lambda x: quod.check(TRUE, REAL, timeout=0), "timeout"),
