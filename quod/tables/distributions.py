@@ -125,6 +125,10 @@ def _trial_mgf(t: Node, p: Node) -> Node:
     return add(1, neg(p), mul(p, _exp(t)))
 
 
+def _as_integers(counts: Any) -> Any:
+    return counts.astype(int) if hasattr(counts, "astype") else int(counts)
+
+
 def _sample_normal(rng: Any, size: int, mean: Any, variance: Any) -> Any:
     if getattr(variance, "ndim", 0) == 2:
         return rng.multivariate_normal(mean.ravel(), variance, size, method="eigh")
@@ -168,7 +172,7 @@ _ENTRIES = (
     ),
     Distribution(
         "binomial", ("binomial", "binom", "bin"), 2, domain=lambda n, p: logic("and", _count(n, 0), _chance(p)),
-        sample=lambda rng, size, n, p: rng.binomial(int(n), p, size) * 1.0,
+        sample=lambda rng, size, n, p: rng.binomial(_as_integers(n), p, size) * 1.0,
         ends=lambda n, _: (ZERO, n), discrete=True,
         density=lambda x, n, p: mul(apply("binomial", n, x), power(p, x), power(sub(1, p), sub(n, x))),
         mean=lambda n, p: mul(n, p), variance=lambda n, p: mul(n, p, sub(1, p)),

@@ -1,41 +1,32 @@
 """The fundamental theorem of calculus. Antiderivatives are only proposed; each is differentiated back."""
 
-from collections.abc import Iterator
-
+from quod.prove.calculus.elementary import elementary_primitive
 from quod.prove.calculus.limits import one_sided
-from quod.prove.calculus.proposals import proposed_antiderivative
+from quod.prove.calculus.proposals import partial_fractions
 from quod.prove.calculus.regularity import smooth
 from quod.prove.calculus.switches import replaced
-from quod.prove.calculus.terms import Product, is_call, linear, natural, separate, shown, summands
+from quod.prove.calculus.terms import Product, is_call, linear, natural, polynomial, separate, summands, whole
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.build import MINUS_ONE, ONE, ZERO, add, apply, derivative, divide, mul, neg, power, relation, sub
 from quod.tree.node import Node
 from quod.tree.walk import substitute, subtrees
 
 _DEPTH = 4
+_MOST_POLES = 6
 
 
 def by_antiderivative(body: Node, x: Node, low: Node, high: Node, scope: Scope, inside: Scope) -> Node | None:
     """`inside` has `x` strictly between the ends, which are in order."""
-    if not smooth(body, x, inside):
+    primitive = _primitive(body, x, inside, _DEPTH) if smooth(body, x, inside) else None
+    if primitive is None or not smooth(primitive, x, inside):
         return None
-    for primitive in _candidates(body, x, inside):
-        if primitive is None or not smooth(primitive, x, inside):
-            continue
-        if not inside.holds(relation("eq", derivative(x, primitive), body)):
-            continue
-        values = [one_sided(primitive, x, end, side, scope, inside) for end, side in ((high, -1), (low, 1))]
-        if any(value and is_infinite(value) for value in values):
-            return None
-        if values[0] and values[1]:
-            scope.cite("fundamental theorem of calculus")
-            return sub(values[0], values[1])
-    return None
-
-
-def _candidates(body: Node, x: Node, scope: Scope) -> Iterator[Node | None]:
-    yield _primitive(body, x, scope, _DEPTH)
-    yield proposed_antiderivative(body, x, scope)
+    if not inside.holds(relation("eq", derivative(x, primitive), body)):
+        return None
+    upper, lower = (one_sided(primitive, x, end, side, scope, inside) for end, side in ((high, -1), (low, 1)))
+    if upper is None or lower is None or is_infinite(upper) or is_infinite(lower):
+        return None
+    scope.cite("fundamental theorem of calculus")
+    return sub(upper, lower)
 
 
 def _primitive(body: Node, x: Node, scope: Scope, depth: int) -> Node | None:
@@ -44,27 +35,27 @@ def _primitive(body: Node, x: Node, scope: Scope, depth: int) -> Node | None:
         scope.spend(20)
         constant, varying = separate(term, x)
         term = mul(*varying)
-        part = _elementary(term, x, scope)
-        if part is None and depth:
-            part = _by_substitution(term, x, scope, depth - 1) or _by_parts(term, x, scope, depth - 1)
+        part = elementary_primitive(term, x, scope)
+        for method in (_by_partial_fractions, _by_substitution, _by_parts) if depth else ():
+            part = part or method(term, x, scope, depth - 1)
         if part is None:
             return None
         parts.append(mul(constant, part))
     return add(*parts)
 
 
-def _elementary(term: Node, x: Node, scope: Scope) -> Node | None:
-    if term == apply("exp", x):
-        return term
-    if term in (apply("sin", x), apply("cos", x)):
-        return apply("sin", x) if term.name == "cos" else neg(apply("cos", x))
+def _by_partial_fractions(term: Node, x: Node, scope: Scope, depth: int) -> Node | None:
     product = Product.of(term, x, scope)
-    if product is None or product.exponent != ZERO or product.powers.keys() - {x}:
+    if product is None or product.exponent != ZERO:
         return None
-    degree = product.powers.get(x, ZERO)
-    if degree == MINUS_ONE:
-        return apply("log", x if shown(scope, "gt", x) else neg(x))
-    return divide(power(x, add(degree, 1)), add(degree, 1)) if shown(scope, "ne", degree, -1) else None
+    degrees = [(polynomial(base, x, scope), whole(count)) for base, count in product.powers.items()]
+    if not all(coefficients and count for coefficients, count in degrees):
+        return None
+    poles = [(len(coefficients) - 1) * -count for coefficients, count in degrees if coefficients and count and count < 0]
+    parts = partial_fractions(term, x, scope) if len(degrees) > 1 and 0 < sum(poles) <= _MOST_POLES else None
+    if parts is None or len(summands(scope.simplify(parts))) < 2:
+        return None
+    return _primitive(parts, x, scope, depth)
 
 
 def _by_substitution(term: Node, x: Node, scope: Scope, depth: int) -> Node | None:

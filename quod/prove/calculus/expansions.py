@@ -25,6 +25,11 @@ class NoExpansion(Exception):
     """The function is outside these scales, a sign is unknown, or more terms are needed."""
 
 
+class UnknownSign(NoExpansion):
+    def __init__(self, quantity: Node) -> None:
+        self.quantity = quantity
+
+
 @dataclass(frozen=True)
 class Expansion:
     terms: tuple[tuple[Scale, Node], ...] = ()  # the largest first; a coefficient may vanish for some parameters
@@ -59,7 +64,7 @@ class Arithmetic:
     def sign(self, value: Node) -> int:
         sign = sign_of(value, self.scope)
         if sign is None:
-            raise NoExpansion
+            raise UnknownSign(value)
         return sign
 
     def eventual_sign(self, f: Expansion) -> int:

@@ -1,6 +1,9 @@
 """Which procedure serves which operator, and which goal."""
 
-from quod.prove.calculus.comparison import by_comparison, by_normal_tails
+from functools import partial
+
+from quod.prove.order.effort import attempted
+from quod.prove.calculus.comparison import by_comparison, by_integral_test, by_normal_tails
 from quod.prove.calculus.induction import by_induction
 from quod.prove.calculus.integrals import integrate
 from quod.prove.calculus.limits import limit_value
@@ -8,6 +11,8 @@ from quod.prove.calculus.sums import closed_product, closed_sum
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.node import Node
 
+_METHODS = (by_normal_tails, by_comparison, by_integral_test, by_induction)
+_WORK = 100_000
 _VALUES = {"integral": integrate, "limit": limit_value, "sum": closed_sum, "product": closed_product}
 
 
@@ -23,4 +28,4 @@ def decided(goal: Node, scope: Scope) -> bool:
         return goal.op == "eq" and limit.op == "limit" and limit_value(limit, scope) == end
     if left.shape:
         return False
-    return by_normal_tails(goal, scope) or by_comparison(goal, scope) or by_induction(goal, scope)
+    return any(attempted(scope, partial(method, goal, scope), _WORK) for method in _METHODS)

@@ -7,7 +7,7 @@ from math import ceil, floor
 from quod.prove.calculus.antiderivatives import by_antiderivative
 from quod.prove.calculus.integral_table import euler_integral, exponential_integral
 from quod.prove.calculus.solving import isolate
-from quod.prove.calculus.switches import by_factor, innermost_switch, resolve, tested_by
+from quod.prove.calculus.switches import by_factor, innermost_switch, joined_cases, resolve, tested_by
 from quod.prove.calculus.terms import (
     MAX_DEGREE,
     between,
@@ -17,8 +17,10 @@ from quod.prove.calculus.terms import (
     polynomial,
     shown,
     sign_of,
+    signed,
     summands,
 )
+from quod.prove.calculus.changes import changes_of_variable
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.build import (
     HALF,
@@ -71,11 +73,14 @@ def _oriented(body: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node 
         return None
     if (value := _termwise(scope.simplify(body), x, low, high, scope)) is not None:
         return value
-    if not shown(scope, "le", low, high):
-        return None
-    proper = relation("lt", low, high)
-    value = _upwards(body, x, low, high, scope.assuming(proper))
-    return value and cases((proper, value), (TRUE, ZERO))
+    branches = []
+    for op, ends, sign in (("lt", (low, high), 1), ("gt", (high, low), -1)):
+        if not shown(scope, "ge" if op == "lt" else "le", low, high):
+            order = relation(op, low, high)
+            if (value := _upwards(body, x, *ends, scope.assuming(order))) is None:
+                return None
+            branches.append((order, signed(sign, value)))
+    return joined_cases([*branches, (relation("eq", low, high), ZERO)], scope)
 
 
 def _termwise(body: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node | None:
@@ -86,7 +91,7 @@ def _termwise(body: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node 
 def _upwards(body: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node | None:
     inside = between(scope, x, low, high)
     body = by_factor(inside.simplify(body))
-    if switch := innermost_switch(body, x, inside):
+    if switch := innermost_switch(body, x):
         return _piecewise(body, switch, x, low, high, scope)
     values, rest = [], []
     for term in summands(body):
@@ -95,8 +100,22 @@ def _upwards(body: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node |
         rest += [] if value else [term]
     if not rest:
         return add(*values)
-    value = by_antiderivative(add(*rest), x, low, high, scope, inside)
+    value = by_antiderivative(add(*rest), x, low, high, scope, inside) or _substituted(add(*rest), x, low, high, scope)
     return value and add(*values, value)
+
+
+def _substituted(body: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node | None:
+    """By a change of variable that leaves a standard integral."""
+    for change in changes_of_variable(body, x, low, high, scope):
+        inside = between(scope, x, change.low, change.high)
+        values = []
+        for term in summands(inside.simplify(change.body)):
+            ends = (x, change.low, change.high, scope)
+            values.append(exponential_integral(term, *ends) or euler_integral(term, *ends))
+        if None not in values:
+            scope.cite("substitution in an integral")
+            return add(*filter(None, values))
+    return None
 
 
 def _piecewise(body: Node, switch: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node | None:
@@ -125,7 +144,7 @@ def _by_cases(outside: Node, body: Node, x: Node, low: Node, high: Node, scope: 
         return None
     first = _upwards(body, x, low, high, scope.assuming(outside))
     second = first and _upwards(body, x, low, high, scope.assuming(within))
-    return first and second and cases((outside, first), (TRUE, second))
+    return first and second and joined_cases([(within, second), (outside, first)], scope)
 
 
 def _joined(body: Node, switch: Node, x: Node, pieces: list[Piece], scope: Scope) -> Node | None:

@@ -3,15 +3,17 @@
 from dataclasses import replace
 
 from quod.prove.calculus.asymptotics import Expander
-from quod.prove.calculus.expansions import NoExpansion
+from quod.prove.calculus.expansions import NoExpansion, UnknownSign
 from quod.prove.calculus.regularity import CONTINUOUS_OPERATORS, continuous_at
 from quod.prove.calculus.terms import signed
+from quod.prove.calculus.switches import joined_cases
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.build import INFINITY, divide, has_property, number, relation, zeros
 from quod.tree.node import Node
-from quod.tree.walk import instance, subtrees
+from quod.tree.walk import instance, negation, subtrees
 
 _LENGTHS = (2, 4, 7)
+_MOST_SPLITS = 2
 
 
 def limit_value(node: Node, scope: Scope) -> Node | None:
@@ -43,16 +45,31 @@ def one_sided(body: Node, x: Node, point: Node, side: int, scope: Scope, near: S
     """From above for side 1, from below for -1. `near` is `scope` with `x`, and what holds close to the point."""
     edge = number(-2 * side) if is_infinite(point) else point
     near = near.assuming(relation("gt" if (side > 0) != is_infinite(point) else "lt", x, edge))
+    return _by_signs(body, x, point, side, scope, near, _MOST_SPLITS)
+
+
+def _by_signs(body: Node, x: Node, point: Node, side: int, scope: Scope, near: Scope, splits: int) -> Node | None:
     approach = _Approach(x, point, side, scope, near)
     value = approach.limit(body)
     if value is None and (simplified := near.simplify(body)) != body:
         value = approach.limit(simplified)
-    return value
+    if value or not splits or approach.undecided is None:
+        return value
+    branches = []
+    for op in ("gt", "lt", "eq"):
+        case = relation(op, approach.undecided, 0)
+        if not scope.holds(negation(case)):
+            value = _by_signs(body, x, point, side, scope.assuming(case), near.assuming(case), splits - 1)
+            if value is None or is_infinite(value):
+                return None
+            branches.append((case, value))
+    return joined_cases(branches, scope) if branches else None
 
 
 class _Approach:
     def __init__(self, x: Node, point: Node, side: int, scope: Scope, near: Scope) -> None:
         self.x, self.point, self.side, self.scope, self.near = x, point, side, scope, near
+        self.undecided: Node | None = None  # a constant whose sign an expansion needed
         self._expanders: dict[int, Expander] = {}
 
     def limit(self, node: Node) -> Node | None:
@@ -111,6 +128,9 @@ class _Approach:
                     value = signed(expander.eventual_sign(expansion), INFINITY)
                 else:
                     value = expander.parts(expansion)[1]
+            except UnknownSign as stop:
+                self.undecided = stop.quantity
+                continue
             except NoExpansion:
                 continue
             self.scope.cite("asymptotic expansion with remainder")

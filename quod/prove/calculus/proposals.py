@@ -1,4 +1,4 @@
-"""Antiderivatives and antidifferences as SymPy proposes them. Nothing here is trusted."""
+"""Partial fractions and antidifferences as SymPy proposes them. Nothing here is trusted."""
 
 from collections.abc import Callable
 from string import ascii_lowercase
@@ -16,18 +16,12 @@ from quod.tree.walk import substitute, subtrees, unfold
 _FORMULA = frozenset({"number", "constant", "add", "neg", "mul", "divide", "power", "apply"})
 _MOST_PARTS = 30
 _MOST_PARAMETERS = 3
-_WORK = 10_000
+_WORK = 5_000
 
 
-def proposed_antiderivative(body: Node, x: Node, scope: Scope) -> Node | None:
-    def propose(formula: Any, variable: Any) -> Any:
-        from sympy import Integral
-        from sympy.integrals.manualintegrate import manualintegrate
-
-        found = manualintegrate(formula, variable)
-        return None if found.has(Integral) else found
-
-    return _proposed(propose, body, x, scope)
+def partial_fractions(body: Node, x: Node, scope: Scope) -> Node | None:
+    """Of a rational function."""
+    return _proposed(lambda formula, variable: formula.apart(variable), body, x, scope)
 
 
 def proposed_antidifference(body: Node, k: Node, scope: Scope) -> Node | None:
@@ -55,6 +49,8 @@ def _proposed(propose: Callable[[Any, Any], Any], body: Node, x: Node, scope: Sc
     if sum(1 for _ in subtrees(plain)) > _MOST_PARTS:
         return None
     scope.spend(_WORK)
+    from sympy.polys.polyerrors import BasePolynomialError
+
     from quod.read.symbolic.expressions import Converter
     from quod.tree.to_sympy import to_sympy
 
@@ -63,6 +59,6 @@ def _proposed(propose: Callable[[Any, Any], Any], body: Node, x: Node, scope: Sc
     try:
         found = propose(to_sympy(plain, givens).doit(), to_sympy(letters[x], givens))
         answer = None if found is None else unfold(Converter(givens).node(found))
-    except (ReadError, NotImplementedError, ValueError, TypeError, ArithmeticError):
+    except (ReadError, NotImplementedError, BasePolynomialError):
         return None
     return answer and substitute(answer, {letter.name: part for part, letter in letters.items()})

@@ -41,9 +41,13 @@ def _whole_power_defined(base: Node, exponent: Node, scope: Scope) -> bool:
     return is_integer(exponent, scope) and (shown(scope, "ge", exponent) or shown(scope, "ne", base))
 
 
-def smooth(node: Node, x: Node, scope: Scope) -> bool:
-    """Whether the formula is defined, and differentiable in `x`, throughout the scope."""
-    return all(_smooth_at_root(part, x, scope) for part in subtrees(node) if part.free <= scope.symbols.keys())
+def smooth(node: Node, x: Node, scope: Scope, declared: bool = False) -> bool:
+    """Whether the formula is defined, and differentiable in `x`, throughout the scope.
+
+    `declared` takes the declared functions to be differentiable.
+    """
+    parts = (part for part in subtrees(node) if part.free <= scope.symbols.keys())
+    return all((declared and part.op == "call") or _smooth_at_root(part, x, scope) for part in parts)
 
 
 def _smooth_at_root(node: Node, x: Node, scope: Scope) -> bool:

@@ -4,7 +4,7 @@ from quod.prove.calculus.limits import one_sided
 from quod.prove.calculus.proposals import proposed_antidifference
 from quod.prove.defined import is_defined
 from quod.prove.calculus.sum_table import standard_sum
-from quod.prove.calculus.switches import COMPARISONS, innermost_switch, resolve, tested_by
+from quod.prove.calculus.switches import COMPARISONS, innermost_switch, joined_cases, resolve, tested_by
 from quod.prove.calculus.terms import (
     as_power,
     evident,
@@ -18,9 +18,9 @@ from quod.prove.calculus.terms import (
     whole,
 )
 from quod.prove.scope import Scope, is_infinite
-from quod.tree.build import INFINITY, ZERO, E, add, apply, divide, mul, neg, over, power, relation, sub
+from quod.tree.build import INFINITY, TRUE, ZERO, E, add, apply, divide, mul, neg, over, power, relation, sub
 from quod.tree.node import Node
-from quod.tree.walk import substitute, subtrees
+from quod.tree.walk import negation, substitute, subtrees
 
 _OPAQUE = frozenset({"entry", "row", "column", "member", "call"})
 
@@ -44,7 +44,7 @@ def closed_sum(node: Node, scope: Scope) -> Node | None:
         return None
     inside, k, body = scope.inside(node)
     body = inside.simplify(body)
-    if switch := innermost_switch(body, k, inside):
+    if switch := innermost_switch(body, k):
         return _piecewise(body, switch, k, low, high, scope)
     values, rest = [], []
     for term in summands(body):
@@ -63,6 +63,8 @@ def _piecewise(body: Node, switch: Node, k: Node, low: Node, high: Node, scope: 
     if not line or not sign:
         return None
     root = scope.simplify(neg(divide(*line)))
+    if shown(scope, "lt", root, low):
+        return closed_sum(over("sum", k, low, high, resolve(body, switch, sign)), scope)
     before, on, after = (resolve(body, switch, side) for side in (-sign, 0, sign))
     exact = is_integer(root, scope)
     below, upto = (sub(root, 1), root) if exact else (sub(apply("ceil", root), 1), apply("floor", root))
@@ -73,13 +75,25 @@ def _piecewise(body: Node, switch: Node, k: Node, low: Node, high: Node, scope: 
     values, start = [], low
     for end, part in pieces:
         end = scope.simplify(end)
-        if not shown(scope, "ge", add(end, 1), start) or not (high == INFINITY or shown(scope, "le", end, high)):
-            return None
+        for fits in (relation("ge", add(end, 1), start), TRUE if high == INFINITY else relation("le", end, high)):
+            if not scope.holds(fits):
+                return _by_cases(fits, over("sum", k, low, high, body), scope)
         values.append(over("sum", k, start, end, part))
         start = scope.simplify(add(end, 1))
     tail = over("sum", k, start, high, after)
     value = closed_sum(tail, scope) if high == INFINITY else tail
     return value and add(*values, value)
+
+
+def _by_cases(condition: Node, total: Node, scope: Scope) -> Node | None:
+    if condition in scope.facts or negation(condition) in scope.facts:
+        return None
+    branches = []
+    for case in (condition, negation(condition)):
+        if (value := closed_sum(total, scope.assuming(case))) is None:
+            return None
+        branches.append((case, value))
+    return joined_cases(branches, scope)
 
 
 def _telescoped(body: Node, k: Node, low: Node, scope: Scope, inside: Scope) -> Node | None:

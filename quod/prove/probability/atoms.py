@@ -5,11 +5,11 @@ from itertools import product
 from quod.prove.calculus.switches import replaced
 from quod.prove.calculus.terms import as_power, natural, partition
 from quod.prove.probability.events import canonical_indicator
-from quod.prove.probability.model import Model, draws_in
+from quod.prove.probability.model import Model, draws_in, with_members
 from quod.prove.probability.stated import stated_value
 from quod.prove.scope import Scope
 from quod.tree.build import ONE, add, covariance, entry, expectation, mul, row
-from quod.tree.node import Node
+from quod.tree.node import MOMENTS, Node
 from quod.tree.walk import subtrees
 
 
@@ -28,11 +28,13 @@ def _at_first_member(parts: list[Node], scope: Scope) -> list[Node]:
     (draw, *others), model = draws_in(mul(*parts), scope), Model.of(scope)
     if others or draw.index in (None, ONE) or not model.identical_members(draw.name):
         return parts
-    family = scope.symbols[draw.name].node
+    if any(part.op in MOMENTS and scope.is_random(part) for part in subtrees(mul(*parts))):
+        return parts
+    family, parts = scope.symbols[draw.name].node, [with_members(part, scope) for part in parts]
     picks = (node for node in subtrees(mul(*parts)) if node.op in ("entry", "row", "member") and node.args[0] == family)
     first = {pick: pick.with_args(family, ONE, *pick.args[2:]) for pick in picks}
     scope.cite("identical distributions")
-    return [replaced(part, first) for part in parts]
+    return [scope.simplify(replaced(part, first, MOMENTS)) for part in parts]
 
 
 def _place(node: Node, scope: Scope) -> tuple[Node, tuple[Node, ...]] | None:

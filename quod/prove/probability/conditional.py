@@ -11,10 +11,11 @@ from quod.prove.probability.model import Model, draw_of, draws_in
 from quod.prove.probability.products import expect
 from quod.prove.probability.tower import conditions_of, is_known
 from quod.prove.probability.vectors import regressed_moment
+from quod.prove.calculus.regularity import continuous
 from quod.prove.scope import Scope
 from quod.tables.distributions import DISTRIBUTIONS
-from quod.tree.build import ZERO, divide, expectation, logic, mul
-from quod.tree.node import Node
+from quod.tree.build import ZERO, divide, expectation, logic, mul, relation
+from quod.tree.node import MOMENTS, Node
 
 
 def expect_given(body: Node, given: Node, scope: Scope) -> Node:
@@ -33,8 +34,12 @@ def _given_event(body: Node, event: Node, scope: Scope) -> Node:
         return divide(expect(mul(body, weight), scope), chance)
     # The value of a continuous variable: the regression function there.
     if event.op == "eq" and not scope.is_random(event.args[1]) and _within_support(*event.args, scope):
-        value = replaced(scope.simplify(_given_values(body, [event.args[0]], scope)), {event.args[0]: event.args[1]})
-        if not scope.is_random(value) and scope.givens.random_names(event).isdisjoint(value.free):
+        regression = scope.simplify(_given_values(body, [event.args[0]], scope))
+        value = replaced(regression, {event.args[0]: event.args[1]}, MOMENTS)
+        # Only a continuous version has a value at one point.
+        inner, x = scope.fresh()
+        curve = replaced(regression, {event.args[0]: x}, MOMENTS)
+        if not scope.is_random(value) and continuous(curve, x, inner.assuming(relation("eq", x, event.args[1]))):
             return value
     raise MayNotExist
 
@@ -79,22 +84,22 @@ def _of_product(parts: list[Node], conditions: tuple[Node, ...], scope: Scope) -
             scope.cite("the tower rule")
             return expectation(term.args[0], given)
     value = regressed_moment(parts, given, given, scope) if len(conditions) == 1 else None
-    return value or _integrated(term, conditions, scope) or expectation(scope.simplify(term), given)
+    return value or _integrated(term, given, scope) or expectation(scope.simplify(term), given)
 
 
-def _integrated(term: Node, conditions: tuple[Node, ...], scope: Scope) -> Node | None:
-    """When one draw is unknown, and its law is not changed by what is known."""
-    model, known = Model.of(scope), [draw for part in conditions for draw in draws_in(part, scope)]
+def _integrated(term: Node, given: Node, scope: Scope) -> Node | None:
+    """Integrate out a draw whose law is not changed by the others, nor by what is known."""
+    model, known = Model.of(scope), list(draws_in(given, scope))
     for draw in draws_in(term, scope):
         named = model.law(draw)
         law = named and Law.of(named)
         if not named or not law or draw in known:
             continue
-        parents = list(draws_in(named, scope))
-        if not (set(known) == set(parents) if parents else model.independent([draw], known)):
+        others = [other for other in draws_in(term, scope) if other != draw]
+        if not model.keeps_law(draw, named, known + others):
             continue
         inner, x = scope.fresh()
         body = in_terms_of(term, model.node(draw), x, inner)
-        if all(is_known(part, conditions, inner) for part in (body, *named.args)):
-            return average(body, x, law, inner)
+        if draw not in draws_in(body, inner) and (value := average(body, x, law, inner)):
+            return expectation(value, given)
     return None

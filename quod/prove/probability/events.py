@@ -82,20 +82,18 @@ def _through_extreme(op: str, difference: Node, scope: Scope) -> Node | None:
     for place, term in enumerate(terms):
         constants, varying = partition(factors(term), scope.is_random)
         extreme = varying[0] if len(varying) == 1 else ONE
-        if not (extreme.op in ("min_over", "max_over") or is_call(extreme, "abs", "max", "min") or extreme.name == "inf"):
+        if not (extreme.op in ("min_over", "max_over") or is_call(extreme, "abs")):
             continue
         sign = sign_of(scope.simplify(mul(*constants)), scope)
         if not sign or (extreme.op in RANGES and extreme.args[3].op == "only"):
             continue
         rest = add(*terms[:place], *terms[place + 1 :])
-        every = (sign > 0) == ("min" in (extreme.name, extreme.op[:3]))
+        every = (sign > 0) == (extreme.op == "min_over")
         if extreme.op == "apply":
-            options = [*extreme.args, neg(extreme.args[0])][:2]
+            options = [extreme.args[0], neg(extreme.args[0])]
             parts = [_comparison(op, add(mul(*constants, option), rest), scope) for option in options]
             return mul(*parts) if every else _any(parts)
-        ends = extreme.args[1:3] if extreme.op in RANGES else (ONE, extreme.args[0].shape[0])
-        inner, index = scope.index(*ends)
-        option = instance(extreme, index) if extreme.op in RANGES else apply("abs", entry(extreme.args[0], index))
+        ends, (inner, index, option) = extreme.ends, scope.inside(extreme)
         part = _comparison(op, add(mul(*constants, option), rest), inner)
         return over("product", index, *ends, part) if every else sub(1, over("product", index, *ends, sub(1, part)))
     return None

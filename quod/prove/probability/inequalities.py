@@ -81,10 +81,8 @@ def _jensen(body: Node, given: tuple[Node, ...], scope: Scope) -> Iterator[Lemma
     for u in subtrees(body):
         if u == body or u.is_proposition or not scope.is_random(u) or not u.free <= scope.symbols.keys():
             continue
-        if any(part.op in MOMENTS and part != u and u in subtrees(part) for part in subtrees(body)):
-            continue
         inner, x = in_range_of(u, scope)
-        function = replaced(body, {u: x})
+        function = replaced(body, {u: x}, MOMENTS)
         if inner.is_random(function) or not moderate(u, scope) or not is_defined(function, inner):
             continue
         at_mean = substitute(function, {x.name: expectation(u, *given)})

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from quod.prove.calculus.terms import as_power, evident, factors, natural, partition, shown, summands
 from quod.prove.probability.linearity import IndependentTerms, independent_sum, independent_terms
 from quod.prove.probability.model import Model, draw_of, draws_in
-from quod.prove.probability.vectors import degree, jointly_normal
+from quod.prove.probability.vectors import degree, jointly_normal, squared_vector
 from quod.prove.scope import Scope
 from quod.tables.distributions import DISTRIBUTIONS
 from quod.tree.build import (
@@ -65,10 +65,12 @@ def _law(node: Node, scope: Scope) -> Law | None:
     if node.op in ("min_over", "max_over"):
         terms = independent_terms(node, scope)
         return terms and _extreme(node.op, terms, scope)
-    if node.op == "norm" and node.name == "2" and (draw := draw_of(node.args[0])):
-        law = Model.of(scope).stated_law(draw)
-        return _radius(law.args[0]) if law and law.name == "uniform_ball" else None
     base, exponent = as_power(node)
+    if exponent in (ONE, HALF) and (vector := squared_vector(base, scope)) and (draw := draw_of(vector)):
+        law = Model.of(scope).stated_law(draw)
+        if law and law.name == "uniform_ball":
+            scope.cite("the volume of a ball")
+            return _radius(scope.simplify(divide(law.args[0], mul(2, exponent))))
     if exponent == HALF and (square := law_of(base, scope)) and not square.discrete and square.low == ZERO:
         high = square.high if square.high.op == "constant" else power(square.high, HALF)
         cdf = square.cdf

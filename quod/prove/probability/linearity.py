@@ -40,9 +40,6 @@ class Linear:
         for place, factor in enumerate(varying):
             base, exponent = as_power(factor)
             count = natural(exponent)
-            if base.op == "norm" and base.name in ("2", "F") and count and count % 2 == 0:
-                square = mul(build.transpose(base.args[0]), base.args[0])
-                base, count = build.trace(square) if square.shape else square, count // 2
             if count and (opened := as_sum(base, scope, self.varies)):
                 inner, index, low, high, body = opened
                 rest = [*varying[:place], *factors(body), *[base] * (count - 1), *varying[place + 1 :]]
@@ -69,11 +66,10 @@ def as_sum(node: Node, scope: Scope, varies: Varies = is_random) -> tuple[Scope,
             return None
         inner, index, body = scope.inside(node)
         return inner, index, low, high, body
-    if node.op == "trace" or (node.op == "norm" and node.name == "1"):
+    if node.op == "trace":
         array = node.args[0]
         inner, index = scope.index(ONE, array.shape[0])
-        term = _entry(array, index, index) if node.op == "trace" else build.apply("abs", entry(array, index))
-        return inner, index, ONE, array.shape[0], term
+        return inner, index, ONE, array.shape[0], _entry(array, index, index)
     word, i, j = (node.args[0], node.args[1], (*node.args, ONE)[2]) if node.op == "entry" else (node, ONE, ONE)
     if word.op == "matrix_power" and (count := natural(word.args[1])):
         word = mul(*[word.args[0]] * count)

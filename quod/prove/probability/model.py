@@ -9,7 +9,7 @@ from quod.prove.scope import Scope
 from quod.tables.distributions import DISTRIBUTIONS
 from quod.tree import build
 from quod.tree.node import BOUND_FROM, MOMENTS, Node
-from quod.tree.walk import conjuncts, substitute
+from quod.tree.walk import conjuncts, substitute, transform
 
 _PICKS = ("entry", "row", "member")
 _MOST_VALUES = 12
@@ -32,9 +32,29 @@ def draw_of(node: Node) -> Draw | None:
     return None
 
 
+def with_members(node: Node, scope: Scope) -> Node:
+    """With each entry of a product, such as (X v)ᵢ, written through the rows of the random matrices at its ends."""
+
+    def is_rows(part: Node) -> bool:
+        return part.op == "symbol" and not build.is_vector(part) and scope.is_random(part)
+
+    def open_entry(pick: Node) -> Node:
+        if pick.op != "entry" or pick.args[0].op != "mul":
+            return pick
+        word, i, j = list(pick.args[0].args), pick.args[1], (*pick.args, build.ONE)[2]
+        first, last = is_rows(word[0]), word[-1].op == "transpose" and is_rows(word[-1].args[0])
+        if first:
+            word[0], i = build.transpose(build.row(word[0], i)), build.ONE
+        if last:
+            word[-1], j = build.row(word[-1].args[0], j), build.ONE
+        return build.entry(build.mul(*word), i, j) if first or last else pick
+
+    return scope.remember(("members", node), lambda: transform(node, open_entry), node)
+
+
 def draws_in(node: Node, scope: Scope) -> dict[Draw, None]:
     """The draws that the node is a function of, in a fixed order."""
-    return dict.fromkeys(_draws(node, scope, frozenset()))
+    return dict.fromkeys(_draws(with_members(node, scope), scope, frozenset()))
 
 
 def _draws(node: Node, scope: Scope, bound: frozenset[str]) -> Iterator[Draw]:
@@ -160,9 +180,21 @@ class Model:
     def identical_members(self, name: str) -> bool:
         return self._says("identical_members", name)
 
-    def independent_members(self, name: str) -> bool:
+    def parents(self, name: str) -> frozenset[str]:
+        """The random symbols in its law's parameters."""
+        return frozenset().union(*map(self.scope.givens.random_names, self.laws_of(name)))
+
+    def ancestors(self, names: Iterable[str]) -> set[str]:
+        found, pending = set(), list(names)
+        while pending:
+            new = self.parents(pending.pop()) - found
+            found |= new
+            pending += new
+        return found
+
+    def independent_members(self, name: str, given_parents: bool = False) -> bool:
         if self._says("independent_members", name):
-            return True
+            return given_parents or not self.parents(name)
         law = self.stated_law(Draw(name))
         if law is None or law.name != "normal" or not law.args[1].shape or self.scope.is_random(law):
             return False
@@ -172,9 +204,16 @@ class Model:
             build.has_property("diagonal", covariance)
         )
 
-    def independent(self, first: Iterable[Draw], second: Iterable[Draw]) -> bool:
-        """Whether the first draws, taken together, are independent of the second, taken together."""
+    def independent(self, first: Iterable[Draw], second: Iterable[Draw], given_parents: bool = False) -> bool:
+        """Whether the first draws, taken together, are independent of the second, taken together.
+
+        Of draws whose laws share a random parameter, the givens state independence given that parameter.
+        """
         first, second = list(first), list(second)
+        names = [{draw.name for draw in side} for side in (first, second)]
+        above = [self.ancestors(side) for side in names]
+        if not given_parents and (above[0] & (above[1] | names[1]) or above[1] & names[0]):
+            return False
         if self._different_members(first, second):
             return True
         for index in dict.fromkeys([None, *(draw.index for draw in first + second)]):
@@ -192,10 +231,19 @@ class Model:
             a.name == b.name
             and a.index is not None
             and b.index is not None
-            and self.independent_members(a.name)
+            and self.independent_members(a.name, given_parents=True)
             and apart(a.index, b.index, self.scope)
             for a, b in product(first, second)
         )
+
+    def keeps_law(self, draw: Draw, law: Node, others: list[Draw]) -> bool:
+        """Whether the draw has its stated law given the other draws, and those in the law's parameters."""
+        parents = list(draws_in(law, self.scope))
+        if not parents:
+            return self.independent([draw], others)
+        siblings = [other for other in others if other not in parents]
+        shared = all(self.parents(other.name) == self.parents(draw.name) for other in siblings)
+        return shared and self.independent([draw], siblings, given_parents=True)
 
     def mutually_independent(self, draws: Iterable[Draw]) -> bool:
         listed = list(dict.fromkeys(draws))

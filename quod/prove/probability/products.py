@@ -89,13 +89,13 @@ def _by_equal_indices(parts: list[Node], scope: Scope) -> Node | None:
         i, j = first.index, second.index
         if first.name != second.name or i is None or j is None or apart(i, j, scope):
             continue
-        if not (model.independent_members(first.name) or speaks_of_members(first.name, scope)):
+        if not (model.independent_members(first.name, given_parents=True) or speaks_of_members(first.name, scope)):
             continue
         i, j = sorted((i, j), key=lambda index: (index.op == "symbol", len(index.key), index.key))
         if j.op != "symbol" or j.name in i.free:
             continue
         same, different = relation("eq", i, j), relation("ne", i, j)
-        merged = _EXPECTATION(substitute(term, {j.name: i}), scope)
+        merged = _EXPECTATION(replaced(term, {j: i}), scope)
         distinct = _of_product(parts, scope.assuming(different, relation("ne", j, i)))
         return cases((same, merged), (TRUE, distinct))
     return None
@@ -149,9 +149,7 @@ def _by_integrating_out(parts: list[Node], scope: Scope) -> Node | None:
         law = named and Law.of(named)
         if not named or not law or not (found := _stands_alone(draw, term, scope)):
             continue
-        # A law with random parameters is the law given the draws in them.
-        parents = list(draws_in(named, scope))
-        if not (set(others) <= set(parents) if parents else model.independent([draw], others)):
+        if not model.keeps_law(draw, named, others):
             continue
         inner, x, body = found
         if (values := model.values(draw)) and law.discrete:

@@ -47,7 +47,7 @@ def stated_value(moment: Node, scope: Scope) -> Node | None:
 
 def _without_equations(scope: Scope) -> Scope:
     facts = tuple(fact for fact in scope.facts if fact not in _equations(scope))
-    return scope.remember("unstated", lambda: Scope(replace(scope.givens, facts=facts), scope.attempt), scope)
+    return scope.remember("unstated", lambda: scope.keeping(facts), scope)
 
 
 def _solve(equations: tuple[Node, ...], scope: Scope) -> dict[Node, Node]:
@@ -57,7 +57,8 @@ def _solve(equations: tuple[Node, ...], scope: Scope) -> dict[Node, Node]:
     for difference in sorted(differences, key=lambda node: len(set(_unknowns(node)))):
         difference = bare.simplify(replaced(difference, solved)) if solved else difference
         for unknown in sorted(set(_unknowns(difference)), key=_rank, reverse=True):
-            if value := _solved_for(unknown, difference, bare):
+            value = _solved_for(unknown, difference, bare)
+            if value and (bare.is_random(unknown) or not bare.is_random(value)):
                 if unknown.op == "transpose":
                     unknown, value = unknown.args[0], transpose(value)
                 solved = {other: replaced(known, {unknown: value}) for other, known in solved.items()}

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from quod.prove.calculus.terms import as_power, evident, natural, shown
-from quod.prove.probability.model import Draw, Model, draw_of, draws_in
+from quod.prove.probability.model import Draw, Model, draw_of, draws_in, with_members
 from quod.prove.scope import Scope
-from quod.tree.build import HALF, ONE, ZERO, add, apply, covariance, divide, entry, expectation, indicator, mul, relation, row, sub, variance
+from quod.tree.build import HALF, ONE, ZERO, add, apply, covariance, divide, entry, expectation, indicator, mul, relation, row, sub, transpose, variance
 from quod.tree.node import Node
 
 _MOST_FACTORS = 8
@@ -24,15 +24,22 @@ def coordinate(node: Node, model: Model) -> Coordinate | None:
     return (vector, node.args[-1]) if draw and model.stated_law(draw) else None
 
 
+def squared_vector(node: Node, scope: Scope) -> Node | None:
+    """The vector whose squared length the node is."""
+    word = with_members(node, scope)
+    square = word.op == "mul" and len(word.args) == 2 and word.args[0] == transpose(word.args[1])
+    return word.args[1] if square and not word.shape else None
+
+
 def vector_moment(parts: list[Node], scope: Scope) -> Node | None:
     """Of a product of entries of one vector, with powers of its norm if it is uniform."""
     model = Model.of(scope)
     vectors, places, radial = set(), [], []
     for base, exponent in map(as_power, parts):
         count, found = natural(exponent), coordinate(base, model)
-        if base.op == "norm" and base.name == "2":
-            vectors.add(base.args[0])
-            radial.append(exponent)
+        if (vector := squared_vector(base, scope)) and not scope.is_random(exponent):
+            vectors.add(vector)
+            radial.append(mul(2, exponent))
         elif count and found:
             vectors.add(found[0])
             places += [found[1]] * count
