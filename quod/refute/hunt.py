@@ -92,7 +92,7 @@ def _descent(start: Trial, trials: Trials, work: int) -> Iterator[Trial]:
         )
         work -= trial.work + 100
         yield trial
-        if trial.finding.margin < best.finding.margin:
+        if 0 < trial.finding.margin < best.finding.margin:
             best = trial
 
 
@@ -105,7 +105,7 @@ def _tried(trials: Trials, effort: Effort) -> Iterator[Trial]:
             styles = cycle((SIMPLEST, *islice(styles, len(STYLES))))
             work += trial.work // 2
         yield trial
-        if trial.finding.margin < FAR and trial.finding.margin not in seen:
+        if 0 < trial.finding.margin < FAR and trial.finding.margin not in seen:
             seen.add(trial.finding.margin)
             close.append(trial)
         work -= trial.work

@@ -57,7 +57,7 @@ def _all(parts: list[tuple[Node, Scope]], point: Point, index: Node | None = Non
         findings.append(found := judge(part, scope, point))
         if found.status is Status.FAILS:
             return replace(found, also=((index, scope(index)), *found.also)) if index else found
-    return min(findings, key=lambda found: (found.status is Status.HOLDS, found.margin))
+    return min(findings, key=lambda found: (found.status is Status.HOLDS, found.margin or FAR))
 
 
 def _side(node: Node, scope: Scope) -> Value | Undefined:
@@ -117,7 +117,9 @@ def _found(claim: Node, condition: Value, sides: tuple[Value, ...]) -> Finding:
         return Finding(Status.FAILS, sides)
     if is_exactly(condition, ONE):
         return Finding(Status.HOLDS, margin=margin_of(*sides) if claim.op in ORDERS else FAR)
-    return HOLDS if claim.op in ("eq", "le", "ge", "succeq") and _narrow(sides) else silent(_UNDECIDED)
+    if claim.op in ("eq", "le", "ge", "succeq") and _narrow(sides):
+        return HOLDS
+    return silent(_UNDECIDED)
 
 
 def _narrow(sides: tuple[Value, ...]) -> bool:
@@ -136,7 +138,7 @@ def margin_of(left: Value, right: Value) -> float:
         return FAR
     gap = abs(left - right)
     # Against a side that is zero, only the other one's size tells how close it is.
-    return to_float(gap / (1 + gap) if is_exactly(left * right, ZERO) else gap / size) or FAR
+    return to_float(gap / (1 + gap) if is_exactly(left * right, ZERO) else gap / size)
 
 
 def _random(claim: Node, condition: Value, sides: tuple[Value, ...], point: Point) -> Finding:

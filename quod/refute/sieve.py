@@ -14,13 +14,14 @@ from quod.refute.judge import judge
 from quod.refute.points.construct import Point
 from quod.refute.values import as_python
 from quod.tree.givens import Givens
-from quod.tree.node import Node
+from quod.tree.node import ORDERS, Node
 from quod.tree.walk import unfold
 
 _WORK = 1_200_000
 _FINDING = Effort(points=150, work=100_000, each=60_000, descent=40_000)
-_CONFIRMING = Effort(points=24, work=15_000, each=40_000, descent=0)
+_CONFIRMING = Effort(points=24, work=40_000, each=40_000, descent=0)
 _KEPT = 3
+_TIGHT = 0.15
 _OVERHEAD = 100
 
 
@@ -37,16 +38,19 @@ class Sieve:
         return self._work <= 0
 
     def _survives(self, claim: Node, givens: Givens, effort: Effort) -> bool:
+        """A variant of an inequality must also come close to equality somewhere, or it says nothing."""
         held = False
+        tight = claim.op not in ORDERS or claim.args == self._claim.args
         for _, _, trial in trials_of(claim, givens, self._seed, effort, self._claim.free):
             self._work -= trial.work
             held |= trial.finding.status is Status.HOLDS
+            tight |= trial.finding.margin < _TIGHT
             if trial.refutes and trial.point:
                 if givens is self._givens:
                     self._points.insert(min(1, len(self._points)), trial.point)
                     self._each = max(self._each, 2 * trial.work)
                 return False
-        return held
+        return held and tight
 
     def _status(self, claim: Node, point: Point) -> Status:
         with metered(self._each) as meter:

@@ -18,7 +18,7 @@ from quod.tree.walk import unfold
 from quod.verdicts import Fix
 
 _MOST_PROOFS = 6
-_PROOF_WORK = 100_000
+_PROOF_WORK = 50_000
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,11 @@ def _edited(found: Iterator[Edit]) -> Iterator[_Candidate]:
 def _candidates(claim: Node, givens: Givens, sieve: Sieve) -> Iterator[_Candidate]:
     yield from _edited(edits(claim, givens, LIKELY))
     yield from _recomputed(claim, sieve)
+    missing = (_Candidate(claim, f"holds if {plain(fact)}", fact) for fact in conditions(claim, givens))
+    # An inequality more often lacks a condition, and an equation a symbol.
+    yield from missing if claim.op != "eq" else ()
     yield from _edited(edits(claim, givens, UNLIKELY))
-    yield from (_Candidate(claim, f"holds if {plain(fact)}", fact) for fact in conditions(claim, givens))
+    yield from missing
     yield from _edited(edits(claim, givens, LAST_RESORT))
 
 

@@ -34,6 +34,8 @@ def _of_symbol(symbol: Symbol, taken: frozenset[str]) -> Iterator[Node]:
         yield from (
             Node("function_property", (node,), name) for name in ("convex", "concave", "nondecreasing")
         )
+    elif symbol.integer:
+        yield from [build.relation("ge", node, least) for least in (0, 2, 3)] if not node.shape else []
     elif not node.shape:
         yield from (build.relation(op, node, bound) for op, bound in _BOUNDS)
     elif build.is_vector(node):

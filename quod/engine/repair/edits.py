@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 from quod.errors import ShapeError
 from quod.tree import build
 from quod.tree.build import HALF, ONE, TWO
 from quod.tree.givens import Givens
-from quod.tree.node import BOUND_FROM, DERIVATIVES, Node
+from quod.tree.node import BOUND_FROM, DERIVATIVES, ORDERS, RELATIONS, Node
 from quod.tree.plain import plain
 from quod.tree.walk import substitute
 
@@ -36,6 +36,7 @@ class Place:
     parent: Node | None
     symbols: tuple[Node, ...]  # that can be written here
     put: Callable[[Node], Node]
+    on_left: bool = False  # of the claim's relation
 
     @property
     def is_term(self) -> bool:
@@ -60,7 +61,20 @@ class Edit:
 
     @property
     def description(self) -> str:
-        return self.wording.format(old=plain(self.place.node), new=plain(self.new))
+        old, new, parent = self.place.node, self.new, self.place.parent
+        if (
+            not old.args
+            and parent
+            and parent.op not in RELATIONS
+            and (old.op == "number" or self.wording == _INSTEAD)
+        ):
+            # A lone letter or digit would not say which one is meant.
+            if parent.args.count(old) == 1:
+                return _INSTEAD.format(
+                    old=plain(parent),
+                    new=plain(parent.with_args(*(new if x == old else x for x in parent.args))),
+                )
+        return self.wording.format(old=plain(old), new=plain(new))
 
 
 Changes = Iterator[tuple[Node, str]]
@@ -72,14 +86,17 @@ def _places(place: Place) -> Iterator[Place]:
     yield place
     node = place.node
     bound = BOUND_FROM.get(node.op, len(node.args))
-    first = node.op in BOUND_FROM or node.op in DERIVATIVES or node.op == "behaves"
-    for k in reversed(range(first, len(node.args)) if node.op not in ("named", "approx") else ()):
+    first = node.op in BOUND_FROM or node.op in DERIVATIVES
+    last = {"named": 0, "approx": 0, "behaves": 0, "root": 1}.get(node.op, len(node.args))
+    for k in reversed(range(first, last)):
 
         def put(new: Node, k: int = k) -> Node:
             return place.put(node.with_args(*node.args[:k], new, *node.args[k + 1 :]))
 
         symbols = (*place.symbols, node.args[0]) if k >= bound else place.symbols
-        yield from _places(Place(node.args[k], node, symbols, put))
+        yield from _places(
+            Place(node.args[k], node, symbols, put, place.on_left or (not place.parent and not k))
+        )
 
 
 def _renamed(node: Node, op: str = "", name: str = "") -> Node:
@@ -97,10 +114,15 @@ def _strictness(place: Place) -> Changes:
         yield build.logic("implies", *node.args[::-1]), "only one direction holds"
     if node.op in ("behaves", "property") and node.name in _WEAKER_NAMES:
         yield _renamed(node, name=_WEAKER_NAMES[node.name]), f"it is only {_WEAKER_NAMES[node.name]}"
+    if node.op == "behaves":
+        yield _renamed(node, name=_COUNTERPARTS[node.name]), f"it is {_COUNTERPARTS[node.name]}"
 
 
 def _signs(place: Place) -> Changes:
     node = place.node
+    parent = place.parent
+    if parent and parent.op in ORDERS and build.ZERO not in parent.args and node.op != "neg":
+        return  # a bound that is turned negative says nothing
     if place.is_term and not place.is_index and node != build.ZERO:
         yield node.args[0] if node.op == "neg" else build.neg(node), "change the sign of {old}"
 
@@ -142,7 +164,11 @@ def _shifted(node: Node, step: int) -> Node:
 def _off_by_one(place: Place) -> Changes:
     node = place.node
     if not node.shape and node.op in ("number", "symbol") and node.value.denominator == 1:
-        yield from ((_shifted(node, step), _INSTEAD) for step in (-1, 1))
+        neutral = {"mul": ONE, "power": ONE, "matrix_power": ONE, "neg": build.ZERO, "add": build.ZERO}
+        shifted = (_shifted(node, step) for step in (-1, 1))
+        yield from (
+            (new, _INSTEAD) for new in shifted if not place.parent or new != neutral.get(place.parent.op)
+        )
 
 
 def _times(factor: Node, node: Node) -> Node:
@@ -150,6 +176,8 @@ def _times(factor: Node, node: Node) -> Node:
         return build.neg(_times(factor, node.args[0]))
     if node.op == "number" and factor.op == "number":
         return build.number(node.value * factor.value)
+    if node.op == "divide" and node.args[1] == factor:
+        return node.args[0]
     return factor if node == ONE else build.mul(factor, *(node.args if node.op == "mul" else [node]))
 
 
@@ -162,13 +190,17 @@ def _constants(place: Place) -> Changes:
     if (place.is_term or node.op == "number") and not place.is_index and node != build.ZERO:
         yield _times(TWO, node), _INSTEAD
         yield (
-            _times(HALF, node) if node.op == "number" and node.value % 2 == 0 else _over(node, TWO),
+            _times(HALF, node)
+            if node.op == "number" and node.value % 2 == 0 and node != TWO
+            else _over(node, TWO),
             _INSTEAD,
         )
 
 
 def _omissions(place: Place) -> Changes:
     node = place.node
+    if place.on_left:
+        return  # that would change the question, not the answer
     for k, part in enumerate(node.args if node.op in ("add", "mul") else ()):
         rest = (*node.args[:k], *node.args[k + 1 :])
         if node.op == "add" or not part.shape or part.shape[0] == part.shape[1]:
@@ -193,9 +225,8 @@ def _powers(place: Place) -> Changes:
 
 def _counterparts(place: Place) -> Changes:
     node = place.node
-    if node.op in ("apply", "behaves", "norm") and node.name in _COUNTERPARTS:
-        wording = f"it is {_COUNTERPARTS[node.name]}" if node.op == "behaves" else _INSTEAD
-        yield _renamed(node, name=_COUNTERPARTS[node.name]), wording
+    if node.op in ("apply", "norm") and node.name in _COUNTERPARTS:
+        yield _renamed(node, name=_COUNTERPARTS[node.name]), _INSTEAD
     if (
         node.op in _COUNTERPARTS
         and not (node.op == "sum" and node.shape)
@@ -214,7 +245,8 @@ def _counterparts(place: Place) -> Changes:
 def _symbols(place: Place) -> Changes:
     node = place.node
     if node.op in ("symbol", "number") or (node.op == "named" and len(node.args) == 1):
-        yield from ((other, _INSTEAD) for other in place.symbols if other != node)
+        if place.is_index or not place.on_left:
+            yield from ((other, _INSTEAD) for other in place.symbols if other != node)
     elif place.is_term and not any(size.free for size in node.shape):
         inside = [symbol for symbol in place.symbols if symbol.op == "symbol" and symbol.name in node.free]
         for a, b in combinations(inside, 2):
@@ -246,22 +278,12 @@ def _direction(place: Place) -> Changes:
         yield _renamed(node, _REVERSED[node.op]), "reverse the inequality"
     if place.parent is None and node.op in ("succ", "succeq"):
         yield node.with_args(*node.args[::-1]), "reverse the inequality"
-    if place.parent is None and node.op == "eq" and not node.args[0].shape:
+    if place.parent is None and node.op == "eq" and not node.args[0].shape and node.free:
         yield from ((_renamed(node, op), "it is only an inequality") for op in ("le", "ge"))
 
 
-LIKELY = (
-    _strictness,
-    _signs,
-    _transposes,
-    _orders,
-    _off_by_one,
-    _omissions,
-    _constants,
-    _powers,
-    _counterparts,
-)
-UNLIKELY = (_symbols, _factors)
+LIKELY = (_strictness, _signs, _transposes, _orders, _omissions, _off_by_one, _constants)
+UNLIKELY = (_powers, _counterparts, _symbols, _factors)
 LAST_RESORT = (_direction,)
 
 
@@ -276,8 +298,9 @@ def _writable(claim: Node, givens: Givens) -> tuple[Node, ...]:
 
 def edits(claim: Node, givens: Givens, kinds: tuple[Callable[[Place], Changes], ...]) -> Iterator[Edit]:
     places = list(_places(Place(claim, None, _writable(claim, givens), lambda new: new)))
-    for kind in kinds:
-        for place in (place for place in places if place.node.op not in ("only", "tuple", "law")):
+    places = [place for place in places if place.node.op not in ("only", "tuple", "law")]
+    for on_left, kind in product((False, True), kinds):
+        for place in (place for place in places if place.on_left == on_left):
             for new, wording in kind(place):
                 if new.shape == place.node.shape and new != place.node:
                     yield Edit(place, new, wording)
