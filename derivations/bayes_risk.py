@@ -5,11 +5,14 @@ from quod.derivations.topics import BAYES_RISK
 
 _POSTERIOR = [r"p_1, \dots, p_K \ge 0", r"\sum_{c=1}^K p_c = 1", r"M := \max_{1 \le c \le K} p_c"]
 _THREE_CLASSES = r"p := \begin{pmatrix} 0.5 \\ 0.3 \\ 0.2 \end{pmatrix}"
-_ONE_QUERY = [
-    r"\eta \in [0, 1]",
-    r"Y, Z \overset{\text{iid}}{\sim} \text{Bernoulli}(\eta)",
+_TWO_LABELS = [
+    r"\eta, \theta \in [0, 1]",
+    r"Y \sim \text{Bernoulli}(\eta)",
+    r"Z \sim \text{Bernoulli}(\theta)",
+    r"Y, Z \text{ independent}",
     r"r := \min(\eta, 1 - \eta)",
 ]
+_ONE_QUERY = [*_TWO_LABELS, r"\theta = \eta"]
 _ALL_QUERIES = [
     r"\eta \text{ random in } \mathbb{R}",
     r"0 \le \eta \le 1",
@@ -94,10 +97,10 @@ one_nn_bayes_risk = Result(
     "The nearest neighbour is within twice the Bayes risk",
     topic=BAYES_RISK,
     kind="inequality",
-    about=r"Take two classes, and let $\eta$ be the probability of class 1 at the query. We assume data so "
-    r"dense that the nearest neighbour has the same $\eta$. Its label $Z$ is then an independent copy of "
-    "the query's label $Y$, and copying it is wrong when the two differ. The Bayes classifier is wrong with "
-    "probability $r$.",
+    about=r"Take two classes. The query's label $Y$ is 1 with probability $\eta$, and its nearest "
+    r"neighbour's label $Z$ is 1 with probability $\theta$, independently. Our modelling hypothesis is that "
+    r"the data are so dense that $\theta = \eta$. Copying the neighbour is wrong when the two labels "
+    "differ. The Bayes classifier is wrong with probability $r$.",
     statements=[
         Statement(
             r"r \le \Pr(Y \ne Z) = 2 \eta (1 - \eta) \le 2 r",
@@ -133,7 +136,7 @@ one_nn_bayes_risk = Result(
     ],
     examples=[
         Example(
-            r"e(0) = e(1) = 0 \text{ and } e(0.1) = e(0.9) = 0.18",
+            r"e(0) = 0 \text{ and } e(0.1) = 0.18 \text{ and } e(0.9) = 0.18 \text{ and } e(1) = 0",
             name="strips",
             about=r"Four strips have $\eta = 0$, $0.1$, $0.9$ and $1$. Both classifiers are perfect on the "
             "outer two. On the inner two the Bayes error is 0.1, and the neighbour's nearly twice that.",
@@ -161,16 +164,10 @@ one_nn_bayes_risk = Result(
         ),
         Mistake(
             "The nearest neighbour never errs more than twice as often as the Bayes classifier.",
-            r"That needs dense data. A distant neighbour has a probability $\theta$ of its own. With one "
-            "training point and two balanced, noiseless classes, the error is one half and the Bayes risk "
-            "zero.",
-            r"\Pr(Y \ne Z) \le 2 \min(\eta, 1 - \eta)",
-            given=[
-                r"\eta, \theta \in [0, 1]",
-                r"Y \sim \text{Bernoulli}(\eta)",
-                r"Z \sim \text{Bernoulli}(\theta)",
-                r"Y, Z \text{ independent}",
-            ],
+            r"That needs dense data, for otherwise $\theta$ need not be $\eta$. With one training point and "
+            "two balanced, noiseless classes, the error is one half and the Bayes risk zero.",
+            r"\Pr(Y \ne Z) \le 2 r",
+            given=_TWO_LABELS,
         ),
     ],
     see=["posterior-sampling-error", "grid-bayes"],

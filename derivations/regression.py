@@ -72,7 +72,8 @@ ols_closed_form = Result(
         Example(
             r"(X^\top X)^{-1} X^\top y = \begin{pmatrix} 7/10 \\ 11/5 \end{pmatrix}",
             name="line",
-            about="Our running example fits an intercept and a slope to four points.",
+            about="Fit an intercept and a slope to four points. We shall come back to this four-point line "
+            "often.",
             given=LINE_OBSERVED,
         )
     ],
@@ -159,7 +160,7 @@ bias_variance = Result(
         Example(
             r"\mathbb{E}[\|\hat{w} - w^*\|_2^2] = \frac{25}{1521} + \frac{458}{1521} = \frac{161}{507}",
             name="line",
-            about=r"For ridge on the running example, with $\sigma = \lambda = 1$, nearly all the error is "
+            about=r"For ridge on the four-point line, with $\sigma = \lambda = 1$, nearly all the error is "
             "variance.",
             given=LINE_RIDGE,
         )
@@ -233,7 +234,7 @@ ols_variance = Result(
         Example(
             r"\operatorname{tr}(\operatorname{Cov}(\tilde{w})) = \frac{9}{10}",
             name="line",
-            about=r"The running example, with $\sigma = 1$.",
+            about=r"The four-point line, with $\sigma = 1$.",
             given=_LINE_LEAST_SQUARES,
         )
     ],

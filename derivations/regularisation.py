@@ -48,7 +48,7 @@ ridge_closed_form = Result(
         Example(
             _LINE_SOLUTION,
             name="line",
-            about=r"The running example, with $\lambda = 1$.",
+            about=r"The four-point line, with $\lambda = 1$.",
             given=LINE_OBSERVED,
         )
     ],
@@ -105,7 +105,7 @@ ridge_mean = Result(
         Example(
             r"\mathbb{E}[\hat{w}] = \begin{pmatrix} 12/13 \\ 74/39 \end{pmatrix}",
             name="line",
-            about=r"In the running example, with $\lambda = 1$, both weights fall a little short.",
+            about=r"On the four-point line, with $\lambda = 1$, both weights fall a little short.",
             given=LINE_RIDGE,
         )
     ],
@@ -181,15 +181,15 @@ ridge_variance = Result(
         Example(
             r"\operatorname{tr}(\operatorname{Cov}(\hat{w})) = \frac{458}{1521} < \frac{9}{10}",
             name="line",
-            about=r"In the running example, $\sigma = \lambda = 1$ cuts the variance to a third.",
+            about=r"On the four-point line, $\sigma = \lambda = 1$ cuts the variance to a third.",
             given=LINE_RIDGE,
         )
     ],
     mistakes=[
         Mistake(
             r"The variance is $\sigma^2 \sum_i 1 / (\gamma_i + \lambda)$.",
-            "That is the spread of the posterior for fixed data, not of the estimate over fresh data. In the "
-            "running example it gives $20/39$.",
+            "That is the spread of the posterior for fixed data, not of the estimate over fresh data. On the "
+            "four-point line it gives $20/39$.",
             r"\operatorname{tr}(\operatorname{Cov}(\hat{w})) = \sigma^2 \sum_{i=1}^d \frac{1}{\gamma_i "
             r"+ \lambda}",
         ),
@@ -250,7 +250,7 @@ map_ridge = Result(
         Example(
             _LINE_SOLUTION,
             name="line",
-            about=r"The running example, with $\lambda = 1$. The mode is the same for every $\sigma$.",
+            about=r"The four-point line, with $\lambda = 1$. The mode is the same for every $\sigma$.",
             given=LINE_OBSERVED,
         )
     ],

@@ -64,7 +64,7 @@ def _solver(model: Model, penalty: float) -> Array:
     return np.asarray(np.linalg.pinv(stacked)[:, :rows], np.float32)
 
 
-RUNNING_EXAMPLE = Model("four points", LINE, np.array([1.0, 2.0]), 1.0)
+RUNNING_EXAMPLE = Model("line", LINE, np.array([1.0, 2.0]), 1.0)
 CUBIC = Model(
     "cubic", np.vander(np.linspace(-1, 1, 8), 4, increasing=True), np.array([1.0, -2.0, 1.5, 3.0]), 0.5
 )
@@ -89,4 +89,4 @@ def gaussian_log_likelihood(x: Array, y: Array, noise: float, weights: Array) ->
 def data_sets(rng: np.random.Generator, *shapes: tuple[int, int]) -> dict[str, tuple[Array, Array]]:
     """The running example, and Gaussian features and responses of these shapes, by name."""
     drawn = {f"random {n} × {d}": (rng.normal(size=(n, d)), 3 * rng.normal(size=n)) for n, d in shapes}
-    return {"four points": (LINE, LINE_RESPONSES), **drawn}
+    return {"line": (LINE, LINE_RESPONSES), **drawn}

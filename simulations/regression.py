@@ -58,14 +58,15 @@ def _trade_off(run: Run) -> Figure:
             Series(marked, measured, style="points", colour=colour),
         )
     ]
-    caption = "Ridge on the running example. Lines are the formulas; each point averages 40,000 refits."
+    caption = "Ridge on the four-point line. Lines are the formulas; each point averages 40,000 refits."
     return Figure("Bias against variance", [Panel(layers, "penalty λ", x_log=True)], caption)
 
 
 @simulates(results.bias_variance, shortcuts=ONE_FACTORISATION)
 def bias_variance(run: Run) -> None:
-    """Draw the noise again and again, refit ridge, and average the squared errors. Then clip the weights of a
-    cubic fit, which leaves no closed form, and estimate the two sides of the identity from separate draws."""
+    """For the four-point line and for a cubic at eight points, draw the noise again and again, refit ridge,
+    and average the squared errors. Then clip the cubic's weights, which leaves no closed form, and estimate
+    the two sides of the identity from separate draws."""
     for model in MODELS:
         for penalty in (0.2, 1, 5):
             claimed = run.formula("ridge", **model.symbols, lambda_=penalty)
@@ -86,15 +87,16 @@ def bias_variance(run: Run) -> None:
 
 @simulates(results.ols_unbiased, shortcuts=ONE_FACTORISATION)
 def ols_unbiased(run: Run) -> None:
-    """Draw the noise again and again, refit, and average the weights."""
+    """For the four-point line and for a cubic at eight points, draw the noise again and again, refit, and
+    average the weights."""
     for model in MODELS:
         model.compare_mean_fits(run, 0, run.formula("mean", **model.symbols))
 
 
 @simulates(results.ols_variance, shortcuts=ONE_FACTORISATION)
 def ols_variance(run: Run) -> None:
-    """Draw the noise again and again, refit, and add the weights' sample variances. Each draw is a block of
-    256 refits."""
+    """For the four-point line and for a cubic at eight points, draw the noise again and again, refit, and add
+    the weights' sample variances. Each draw is a block of 256 refits."""
     for model in MODELS:
         claimed = run.formula(**model.symbols)
         run.mean(f"{model.name}: variance", partial(model.variances, 0), claimed, start=200, chunk=64)

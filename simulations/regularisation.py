@@ -34,7 +34,8 @@ def ridge_closed_form(run: Run) -> None:
 
 @simulates(results.ridge_mean, shortcuts=ONE_FACTORISATION)
 def ridge_mean(run: Run) -> None:
-    r"""Draw the noise again and again, refit with $\lambda = 1$, and average the weights."""
+    """For the four-point line and for a cubic at eight points, draw the noise again and again, refit with a
+    penalty of 1, and average the weights."""
     for model in MODELS:
         model.compare_mean_fits(run, 1, run.formula("mean", **model.symbols, lambda_=1))
 
@@ -51,8 +52,8 @@ def _variance_panel(run: Run, model: Model) -> Panel:
 
 @simulates(results.ridge_variance, shortcuts=ONE_FACTORISATION)
 def ridge_variance(run: Run) -> None:
-    """Draw the noise again and again, refit, and add the weights' sample variances. Each draw is a block of
-    256 refits."""
+    """For the four-point line and for a cubic at eight points, draw the noise again and again, refit, and add
+    the weights' sample variances. Each draw is a block of 256 refits."""
     for model in MODELS:
         for penalty in (0.2, 1, 5):
             claimed = run.formula("variance", **model.symbols, lambda_=penalty)
@@ -77,7 +78,7 @@ def _mode(x: Array, y: Array, noise: float, penalty: float) -> Array:
 
 
 def posterior_draws(noise: float, penalty: float, rng: np.random.Generator, size: int) -> Array:
-    """Weights for the running example, drawn from the prior and kept in proportion to their likelihood."""
+    """Weights for the four-point line, drawn from the prior and kept in proportion to their likelihood."""
     kept, count = [], 0
     spread = np.float32(noise / penalty**0.5)
     # In these units a residual's log-likelihood is minus its square.
@@ -97,11 +98,11 @@ def posterior_draws(noise: float, penalty: float, rng: np.random.Generator, size
 def _posterior_figure(run: Run, mode: Array) -> Figure:
     draws, panels = posterior_draws(2, 1, run.rng("figure"), 50_000), []
     for name, values, peak in zip(("intercept", "slope"), draws.T, mode, strict=True):
-        density, edges = np.histogram(values, 41, tuple(np.quantile(values, [0.001, 0.999])), density=True)
-        bars = Series((edges[1:] + edges[:-1]) / 2, density, "posterior draws", "bars")
-        panels.append(Panel([bars, Level(peak, "ridge formula", "x")], name, "density"))
+        density, edges = np.histogram(values, 25, tuple(np.quantile(values, [0.001, 0.999])), density=True)
+        curve = Series((edges[1:] + edges[:-1]) / 2, density, "histogram of 50,000 draws", "marked")
+        panels.append(Panel([curve, Level(peak, "ridge formula", "x")], name, "density"))
     return Figure(
-        "The posterior peaks at the ridge estimate", panels, "The running example, with σ = 2 and λ = 1."
+        "The posterior peaks at the ridge estimate", panels, "The four-point line, with σ = 2 and λ = 1."
     )
 
 
@@ -142,13 +143,11 @@ def ridge_limits(run: Run) -> None:
     """Fit ridge by an orthogonal factorisation, with penalties from very small to very large."""
     _, (wide, responses) = data_sets(run.rng(), (3, 8)).values()
     tall: dict[str, Any] = {"X": LINE, "y": LINE_RESPONSES}
-    run.equal("four points, λ = 1e-8", _stacked_fit(LINE, LINE_RESPONSES, 1e-8), run.formula("flat", **tall))
+    run.equal("line, λ = 1e-8", _stacked_fit(LINE, LINE_RESPONSES, 1e-8), run.formula("flat", **tall))
     run.equal(
         "3 × 8, λ = 1e-8", _stacked_fit(wide, responses, 1e-8), run.formula("wide", X=wide, y=responses)
     )
-    run.equal(
-        "four points, λ = 1e8", _stacked_fit(LINE, LINE_RESPONSES, 1e8), run.formula("concentrated", **tall)
-    )
+    run.equal("line, λ = 1e8", _stacked_fit(LINE, LINE_RESPONSES, 1e8), run.formula("concentrated", **tall))
     penalties = np.geomspace(1e-3, 1e4, 60)
     path = np.array([_stacked_fit(LINE, LINE_RESPONSES, penalty) for penalty in penalties])
     layers = [Series(penalties, path[:, 0], "intercept"), Series(penalties, path[:, 1], "slope")]

@@ -70,7 +70,9 @@ def lasso_soft_threshold(run: Run) -> None:
         run.equal(f"{name}: weights", fit, _claimed_weights(run, x, y, penalty))
         written = run.value("J(w)", X=x, y=y, w=fit, lambda_=penalty)
         run.equal(f"{name}: objective", _lasso_loss(x, y, penalty, fit), written)
-        run.always(f"{name}: zero just when |c| ≤ λ", (np.abs(fit) < 1e-7) == (np.abs(x.T @ y) <= penalty))
+        run.always(
+            f"{name}: zero if and only if |c| ≤ λ", (np.abs(fit) < 1e-7) == (np.abs(x.T @ y) <= penalty)
+        )
     x, marked, grid = orthonormal(rng, 40, 25), np.linspace(-3, 3, 25), np.linspace(-3, 3, 61)
     layers = [
         Series(grid, grid, "least squares", "dashed"),

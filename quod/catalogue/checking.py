@@ -60,7 +60,15 @@ class _Checker:
         )
         given = self._added_givens(part, givens)
         return CheckedStatement(
-            part.name, part.about, given, part.alone, last.shown, steps, conclusion, part.place, givens
+            part.name,
+            part.about,
+            given,
+            self._is_alone(part),
+            last.shown,
+            steps,
+            conclusion,
+            part.place,
+            givens,
         )
 
     def _mistake(self, part: Mistake) -> CheckedMistake:
@@ -69,7 +77,12 @@ class _Checker:
             givens, (line,) = reading.read_lines(self._result, part)
             claim, decision = line.shown, self._line(line, givens)
         given = self._added_givens(part, givens)
-        return CheckedMistake(part.says, part.correction, given, part.alone, claim, decision, part.place)
+        return CheckedMistake(
+            part.says, part.correction, given, self._is_alone(part), claim, decision, part.place
+        )
+
+    def _is_alone(self, part: Statement | Mistake) -> bool:
+        return part.alone or not self._result.given
 
     def _added_givens(self, part: Statement | Mistake, givens: Givens | None) -> tuple[Shown, ...]:
         return show_givens(part.given, () if part.alone else self._result.given, givens)

@@ -59,7 +59,7 @@ def _blocks(result: CheckedResult) -> Iterator[_Block]:
     def statement(part: CheckedStatement) -> Iterator[_Block]:
         yield from (
             part.about,
-            _Givens("Given" if part.alone or not result.given else "Also given", part.given),
+            _Givens("Given" if part.alone else "Also given", part.given),
         )
         yield row(part.claim, part.conclusion)
         for number, step in enumerate(part.steps, 1):
@@ -78,7 +78,7 @@ def _blocks(result: CheckedResult) -> Iterator[_Block]:
     for mistake in result.mistakes:
         yield f"“{mistake.says}” {mistake.correction}"
         if mistake.claim and mistake.decision:
-            yield _Givens("Given" if mistake.alone or not result.given else "Also given", mistake.given)
+            yield _Givens("Given" if mistake.alone else "Also given", mistake.given)
             yield row(mistake.claim, mistake.decision)
     yield f"See also {', '.join(result.see)}." if result.see else ""
 
