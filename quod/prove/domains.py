@@ -56,7 +56,9 @@ def vanishing_log(scope: Scope, product: Node) -> tuple[Node, Node] | None:
             if any(scope.evident(relation("eq", part, 0)) for part in signed):
                 if scope.evident(relation("eq", log.args[0], 0)) or _is_zero_ratio(scope, log.args[0]):
                     return factor, build.FALSE
-            elif nonzero and scope.assuming(*nonzero).evident(relation("gt", log.args[0], 0)):
+            elif log.args[0] in signed or (
+                nonzero and scope.assuming(*nonzero).evident(relation("gt", log.args[0], 0))
+            ):
                 return factor, logic("and", *nonzero)
     return None
 
@@ -126,8 +128,13 @@ class _Walk:
                     for e in (part.args if part.op == "tuple" else [part])
                     if e.is_proposition
                 ]
-                if events:
-                    yield "thin", relation("gt", build.probability(logic("and", *events)), 0)
+                chance = build.probability(logic("and", *events))
+                # A value of a continuous quantity has no probability, and may still be conditioned on.
+                exact = (
+                    len(events) == 1 and events[0].op == "eq" and self.scope.simplify(chance) == build.ZERO
+                )
+                if events and not exact:
+                    yield "thin", relation("gt", chance, 0)
                 yield "exists", node
             case op if op in DERIVATIVES:
                 yield "exists", node

@@ -10,6 +10,7 @@ from quod.prove.algebra import (
     products,
     relations,
     sums,
+    traces,
     words,
 )
 from quod.prove.algebra.core import Algebra, Handler, Lexicon, bound
@@ -145,7 +146,7 @@ _HANDLERS: dict[str, Handler] = {
     "indicator": conditions.indicator,
     "cases": conditions.cases,
     "transpose": lambda algebra, node: words.transposed(algebra, algebra.of(node.args[0])),
-    "trace": lambda algebra, node: words.trace(
+    "trace": lambda algebra, node: traces.trace(
         algebra, algebra.of(node.args[0]), build.dimensions(node.args[0])[0]
     ),
     "inverse": inverses.inverse,

@@ -7,6 +7,7 @@ from quod.prove.algebra.core import Algebra, WordRule
 from quod.prove.algebra.factoring import cleared
 from quod.prove.algebra.polynomial import Poly, Undefined, atoms, by_word, of_factors, scaled, to_node
 from quod.prove.algebra.words import oriented, reduced, reversed_word, transposed
+from quod.prove.scope import is_infinite
 from quod.tree import build
 from quod.tree.node import Node
 from quod.tree.walk import conjuncts, subtrees
@@ -70,6 +71,14 @@ def _equations(algebra: Algebra, fact: Node) -> Iterator[Node]:
         yield fact
     elif fact.op == "forall":
         yield from _tabulated(fact)
+        body = fact.args[3]
+        if (
+            body.op == "eq"
+            and not any(map(is_infinite, fact.ends))
+            and any(p.op == "mul" and p.shape for p in subtrees(body))
+        ):
+            # The diagonal of a product adds up to its trace, which no rule for entries would reach.
+            yield build.relation("eq", *(build.over("sum", matrix, *fact.ends, side) for side in body.args))
     elif fact.op == "implies" or not matrix.shape:
         return
     elif fact.name in _SYMMETRIC or (fact.op != "property" and fact.args[1].op == "zeros"):

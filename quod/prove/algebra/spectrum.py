@@ -1,8 +1,11 @@
 """The spectral theorem and the singular value decomposition, as equations that a scope may assume."""
 
+from collections.abc import Iterator
+from itertools import permutations
+
 from quod.prove.algebra.core import Algebra
 from quod.prove.algebra.normal import algebra_of
-from quod.prove.algebra.polynomial import by_word, minus, upright
+from quod.prove.algebra.polynomial import by_word, minus, to_node, upright
 from quod.prove.algebra.relations import add_rule
 from quod.prove.algebra.words import oriented
 from quod.prove.scope import Scope
@@ -16,7 +19,7 @@ _SPECTRAL, _SINGULAR = "the spectral theorem", "the singular value decomposition
 
 def decomposed(node: Node, scope: Scope, undeclared: bool) -> Scope | None:
     """A scope that decomposes the node's matrices, with their declared values or else with new ones."""
-    inner = scope
+    inner = scope.assuming(*_matched_spectra(node, scope))
     for fact in scope.facts:
         split = {"eigenvalues": _by_eigenvalues, "singular_values": _by_singular_values}.get(fact.op)
         if split and _has_arrays_of(node, fact.args[1]) and not scope.is_random(fact.args[1]):
@@ -25,6 +28,32 @@ def decomposed(node: Node, scope: Scope, undeclared: bool) -> Scope | None:
         inner, values = scope.fresh(build.ones(matrix.shape[0]))
         return _by_eigenvalues(inner, values, matrix)
     return None if inner is scope else inner
+
+
+def _matched_spectra(node: Node, scope: Scope) -> Iterator[Node]:
+    """The eigenvalues of a M + b I, for a ≥ 0, are those of M moved likewise: both lists fall."""
+    algebra = algebra_of(scope)
+    facts = [
+        f for f in scope.facts if f.op in ("eigenvalues", "singular_values") and f.args[0].name in node.free
+    ]
+    for first, second in permutations(facts, 2):
+        (values, matrix), (others, base) = first.args, second.args
+        if first.op != "eigenvalues" or values.shape != others.shape or not values.shape:
+            continue
+        if second.op == "singular_values":
+            others = build.hadamard(others, others)
+            base = (
+                mul(transpose(base), base) if base.shape[1] == values.shape[0] else mul(base, transpose(base))
+            )
+        groups = by_word(algebra.of(base))
+        word = next(iter(groups), ())
+        if word and base.shape == matrix.shape and algebra.is_nonzero(groups[word]):
+            scale = build.divide(to_node(by_word(algebra.of(matrix)).get(word, {})), to_node(groups[word]))
+            rest = by_word(algebra.of(build.sub(matrix, mul(scale, base))))
+            if set(rest) <= {()} and algebra.evidently("ge", scale):
+                scope.cite(_SPECTRAL)
+                shift = mul(to_node(rest.get((), {})), build.ones(values.shape[0]))
+                yield relation("eq", values, build.add(mul(scale, others), shift))
 
 
 def _has_arrays_of(node: Node, matrix: Node) -> bool:

@@ -20,7 +20,15 @@ from quod.prove.algebra.polynomial import (
     upright,
     word_node,
 )
-from quod.prove.algebra.words import LARGEST_WRITTEN_SIZE, multiply, of_letters, reversed_word, trace
+from quod.prove.algebra.traces import trace
+from quod.prove.algebra.words import (
+    LARGEST_WRITTEN_SIZE,
+    as_sum,
+    multiply,
+    of_letters,
+    reversed_word,
+    weights_in,
+)
 from quod.prove.domains import is_total
 from quod.prove.scope import is_infinite
 from quod.tree import build
@@ -129,7 +137,9 @@ class Summation:
         if (contracted := self._contracted(factors, word)) is not None:
             outer.scope.cite("sums as matrix products")
             return contracted
-        return self._letter(factors, word) if word else self._closed(term)
+        if word:
+            return self._simplest(self._letter(factors, word), factors, word)
+        return self._closed(term) if (product := self._beside_inverse(factors)) is None else product
 
     def _count(self) -> Poly:
         return self.outer.of(length(self.outer, self.low, self.high))
@@ -230,23 +240,42 @@ class Summation:
             letter = self.node(mul(weight, word_node(middle)))
         return multiply(self.outer, of_word(word[:start]), of_word((letter,)), of_word(word[end:]))
 
-    def _atom(self, factors: Factors) -> Poly:
+    def _simplest(self, plain: Poly, factors: Factors, word: Word) -> Poly:
         """Of two nested sums, the order is taken that reads more simply."""
-        outer, atom = self.outer, self.node(to_node(of_factors(factors)))
-        nested = [a for a, k in factors if a.op == "sum" and k == 1]
-        ends = nested[0].ends if nested else ()
-        if ends and self.may_swap and not any(self.varies(end) or is_infinite(end) for end in ends):
-            other = Summation(outer, nested[0].ends, may_swap=False)
-            rest = to_node(of_factors(factor for factor in factors if factor[0] != nested[0]))
-            # The two may have been given one index, so this one is bound before the other comes in.
-            hole = outer.scope.fresh()[1]
-            body = substitute(self.node(mul(rest, instance(nested[0], hole))), {hole.name: other.index})
-            candidate = other.of(other.inner.of(body))
-            if _complexity(to_node(candidate)) < _complexity(atom):
-                outer.scope.cite("exchanging finite sums")
-                return candidate
-        return outer.atom(atom)
+        outer, parts = self.outer, [*(to_node(of_atom(*factor)) for factor in factors), *word]
+        nested = ((k, total) for k, part in enumerate(parts) if self.varies(part) and (total := as_sum(part)))
+        position, inner = next(nested, (0, None))
+        if not inner or not self.may_swap or any(map(self.varies, inner.ends)):
+            return plain
+        other = Summation(outer, inner.ends, may_swap=False)
+        # The two may have been given one index, so this one is bound before the other comes in.
+        hole = outer.scope.fresh()[1]
+        parts[position] = instance(inner, hole)
+        swapped = other.of(other.inner.of(substitute(self.node(mul(*parts)), {hole.name: other.index})))
+        if _complexity(swapped) >= _complexity(plain):
+            return plain
+        outer.scope.cite("exchanging finite sums")
+        return swapped
+
+    def _atom(self, factors: Factors) -> Poly:
+        return self._simplest(self.outer.atom(self.node(to_node(of_factors(factors)))), factors, ())
+
+    def _beside_inverse(self, factors: Factors) -> Poly | None:
+        """A weighted sum as a matrix product, where an inverse holds the same weights and may cancel them."""
+        for atom, exponent in factors:
+            strand = self.outer.lexicon.words.get(atom, ())
+            strand = strand if not strand or self.varies(strand[0]) else reversed_word(self.outer, strand)
+            legs = [letter for letter in strand if self.varies(letter)]
+            if exponent in (1, 2) and weights_in(strand) and all(map(self._is_leg, legs)) and legs:
+                size = strand[0].shape[1]
+                rest = to_node(self.inner.times(of_factors(factors), of_atom(atom, -1)))
+                table = ranged("tabulate", self.index, ONE, size, rest)
+                if len(legs) == 2:
+                    return self.outer.of(build.trace(mul(*strand[1:-1], build.diag(table))))
+                return self.outer.of(mul(build.transpose(table), *strand[1:]))
+        return None
 
 
-def _complexity(node: Node) -> tuple[int, int, str]:
-    return node.key.count("sum("), len(node.key), node.key
+def _complexity(poly: Poly) -> tuple[int, int, str]:
+    text = " ".join(part.key for (factors, word), _ in terms(poly) for part in (*dict(factors), *word))
+    return text.count("sum(") + text.count("tabulate("), len(text), text

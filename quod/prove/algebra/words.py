@@ -4,6 +4,7 @@ An entry is a product with unit vectors, so that index notation and matrix notat
 """
 
 from collections.abc import Iterator
+from fractions import Fraction
 from math import prod
 
 from quod.prove.algebra.core import Algebra, WordRule
@@ -15,17 +16,20 @@ from quod.prove.algebra.polynomial import (
     constant,
     is_unit,
     minus,
+    of_factors,
     of_word,
     plus,
+    to_node,
     unit_vector,
     upright,
     word_node,
 )
 from quod.prove.algebra.powers import whole_power
+from quod.prove.scope import is_infinite
 from quod.tree import build
 from quod.tree.build import ONE
 from quod.tree.node import Node
-from quod.tree.walk import instance
+from quod.tree.walk import instance, subtrees
 
 LARGEST_WRITTEN_SIZE = 12
 _MOST_WRITTEN_TERMS = 200
@@ -78,6 +82,40 @@ def rewritten(algebra: Algebra, word: Word) -> Poly | None:
     for start in range(len(word) - 1):
         if (joined := _joined(algebra, *word[start : start + 2])) is not None:
             return algebra.times(of_word(word[:start]), joined, of_word(word[start + 2 :]))
+    return _weights_drawn_out(algebra, word)
+
+
+def weights_in(word: Word) -> list[Node]:
+    """The diagonal matrices inside the word's inverses."""
+    inverses = (
+        part for letter in word if letter.op != "symbol" for part in subtrees(letter) if part.op == "inverse"
+    )
+    return [part for inverse in inverses for part in subtrees(inverse) if part.op == "diag"]
+
+
+def _weights_drawn_out(algebra: Algebra, word: Word) -> Poly | None:
+    """The vector of the dᵢ uᵢ as D u, where an inverse holds D."""
+    for position, letter in enumerate(word):
+        table = upright(letter)
+        for weights in weights_in(word) if table.op == "tabulate" else ():
+            if weights.shape[0] != table.shape[0] or not weights.free <= table.free:
+                continue
+            inner, index = algebra.index(ONE, table.shape[0])
+            whole, part = (inner.of(instance(t, index)) for t in (table, weights.args[0]))
+            if len(whole) == len(part) == 1 and whole != part:
+                have, want = (dict(next(iter(poly))[0]) for poly in (whole, part))
+                if all(0 < k <= have.get(atom, 0) or have.get(atom) == k for atom, k in want.items()):
+                    rest = of_factors(
+                        (atom, k - want.get(atom, 0)) for atom, k in have.items() if k != want.get(atom)
+                    )
+                    scale = Fraction(*whole.values()) / Fraction(*part.values())
+                    vector = algebra.of(
+                        build.tabulate(index, table.shape[0], build.mul(scale, to_node(rest)))
+                    )
+                    split = algebra.times(of_word((weights,)), vector)
+                    if letter.op == "transpose":
+                        split = algebra.times(transposed(algebra, vector), of_word((weights,)))
+                    return algebra.times(of_word(word[:position]), split, of_word(word[position + 1 :]))
     return None
 
 
@@ -241,7 +279,7 @@ def as_sum(letter: Node) -> Node | None:
         unit = unit_vector(size, index)
         units = (unit, build.transpose(unit)) if plain.op == "diag" else (unit,)
         plain = build.over("sum", index, low, size, build.mul(value, *units))
-    if plain.op != "sum" or build.INFINITY in plain.args:
+    if plain.op != "sum" or any(map(is_infinite, plain.ends)):
         return None
     return (
         build.over("sum", *plain.args[:3], build.transpose(plain.args[3]))
@@ -265,40 +303,3 @@ def opened_sum(algebra: Algebra, word: Word) -> Poly | None:
 
 def rotations(word: Word) -> list[Word]:
     return [word[start:] + word[:start] for start in range(len(word))]
-
-
-def trace(algebra: Algebra, poly: Poly, size: Node) -> Poly:
-    total: Poly = {}
-    for word, coefficient in by_word(poly).items():
-        accumulate(
-            total, algebra.times(coefficient, _trace_of_word(algebra, word) if word else algebra.of(size))
-        )
-    return total
-
-
-def _trace_of_word(algebra: Algebra, word: Word) -> Poly:
-    turns = rotations(word)
-    if len(word) > 1:
-        algebra.scope.cite("the trace is cyclic")
-    for turn in turns:
-        if turn[0].shape[0] == ONE:
-            return of_letters(algebra, turn)
-    for turn in turns[1:]:
-        if (changed := rewritten(algebra, turn)) is not None and _is_progress(changed, word):
-            return trace(algebra, reduced(algebra, changed), turn[0].shape[0])
-    if (opened := opened_sum(algebra, word)) is not None:
-        return opened
-    if can_write_out(word, [letter.shape[0] for letter in word]):
-        size = word[0].shape[0]
-        units = (unit_vector(size, build.number(k + 1)) for k in range(written_size(size)))
-        return plus(*(of_letters(algebra, (build.transpose(unit), *word, unit)) for unit in units))
-    word = min(*turns, *rotations(reversed_word(algebra, word)), key=word_key)
-    atom = build.trace(build.mul(*word))
-    algebra.lexicon.words[atom] = word
-    return algebra.atom(atom)
-
-
-def _is_progress(changed: Poly, word: Word) -> bool:
-    """A rule that only reorders letters would turn a cycle for ever."""
-    letters = sorted(letter.key for letter in word)
-    return all(sorted(letter.key for letter in other) != letters for _, other in changed)
