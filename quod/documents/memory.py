@@ -90,13 +90,14 @@ class Memory:
                 self.note(chain, is_given=True)
 
     def read(self, sentence: Sentence) -> None:
-        self._traits.append(traits_in(sentence.text))
+        described = list(descriptions(sentence))
+        self._traits.append(traits_in(sentence.text).difference(*(found.traits for found in described)))
         self.notes.mentioned = frozenset().union(*self._traits)
         leads = sentence.text.split(FORMULA)
         for at, formula in enumerate(sentence.formulas):
             for chain in formula:
                 self.note(chain, cue_of(FORMULA.join(leads[: at + 1])))
-        for description in descriptions(sentence):
+        for description in described:
             names = [name for at in description.subjects for name in hints.subjects(self._row(sentence, at))]
             size = () if description.size is None else self._row(sentence, description.size)
             for hint in hints.worded(names, description.traits, size):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from quod.documents.infer.conventions import conventions
 from quod.documents.infer.notes import Definition, Notes
@@ -12,6 +13,12 @@ from quod.documents.terms.term import Kind, Row, Term, bracketed, free_names, sh
 _MAX_ROUNDS = 10
 _MAX_TERMS = 600
 _ALTERNATIVES = 3
+
+
+class _Reach(Enum):
+    UNSHARED = auto()  # what only one of the two formulas names
+    CUSTOMS = auto()  # means, and what has a meaning by convention
+    ALL = auto()
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,11 @@ class Pair:
     @property
     def is_doubtful(self) -> bool:
         return any(definition.is_doubtful for definition in self.used)
+
+    @property
+    def is_special_case(self) -> bool:
+        """Whether it rests on a value mentioned in passing, such as `y = 1`, at which many slips vanish."""
+        return any(found.is_doubtful and not free_names(found.body) - {"I"} for found in self.used)
 
 
 def identity(term: Term) -> str:
@@ -44,9 +56,10 @@ class Expander:
     def versions(self, pair: Pair) -> Iterator[Pair]:
         """Likeliest first. The caller drops repeats."""
         pair = replace(pair, first=self._with_variables(pair.first), second=self._with_variables(pair.second))
-        least = self._expanded(pair, everything=False)
+        least = self._expanded(pair, _Reach.UNSHARED)
         yield least
-        most = self._expanded(least, everything=True)
+        yield self._expanded(least, _Reach.CUSTOMS)
+        most = self._expanded(least, _Reach.ALL)
         yield most
         yield pair
         for first in list(dict.fromkeys(most.used))[:_ALTERNATIVES]:
@@ -54,12 +67,12 @@ class Expander:
             other: Definition | None = first
             while other and len(self._passed_over) < _ALTERNATIVES:
                 self._passed_over += (other,)
-                version = self._expanded(pair, everything=False)
+                version = self._expanded(pair, _Reach.UNSHARED)
                 yield version
                 other = next((found for found in version.used if found.head.text == first.head.text), None)
         self._passed_over = ()
 
-    def _expanded(self, pair: Pair, everything: bool) -> Pair:
+    def _expanded(self, pair: Pair, reach: _Reach) -> Pair:
         for _ in range(_MAX_ROUNDS):
             varied = frozenset(
                 identity(term.parts[0][0])
@@ -69,8 +82,9 @@ class Expander:
             wanted = [
                 definition
                 for row, other in ((pair.first, pair.second), (pair.second, pair.first))
-                for definition in self._wanted(row, set() if everything else _identities(other), varied)
+                for definition in self._wanted(row, _identities(other) if reach is _Reach.UNSHARED else set(), varied)
                 if pair.used.count(definition) < 2
+                and (reach is not _Reach.CUSTOMS or not definition.source or r"\bar" in definition.head.text)
             ]
             if not wanted:
                 break

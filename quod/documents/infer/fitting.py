@@ -3,13 +3,13 @@
 from itertools import combinations
 
 from quod.documents.infer.notes import Notes
-from quod.documents.infer.shapes import ENTRYWISE, MATRIX, NUMBER, ROW_VECTOR, VECTOR, Layout
+from quod.documents.infer.shapes import ENTRYWISE, MATRIX, MISFIT, NUMBER, ROW_VECTOR, VECTOR, Layout
 from quod.documents.infer.symbols import FUNCTION, Key, Symbols
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.term import TRANSPOSE, Row, Term, walk
 
 _ARRAY_SIGNS = frozenset({known.TRACE, r"\det", r"\|", r"\odot", r"\succ", r"\succeq", r"\langle", "I"})
-_MAX_LAYOUTS = 400
+_MAX_WORK = 6000  # terms looked at
 Costs = dict[int, float]
 
 
@@ -44,13 +44,11 @@ def fitted(rows: list[Row], symbols: Symbols, notes: Notes, fixed: dict[Key, int
         term.bold or term.text in _ARRAY_SIGNS or TRANSPOSE in term.sup or (term.is_bracket and len(term.sub) == 2)
         for term in terms
     ) or any(notes.kinds.get(key) or notes.sizes(key.stem, bool(key.indices)) for key in symbols.uses)
-    counts = {part.text for term in terms for part in (term.sub + term.sup if term.bound else term.sub)}
     priors = {
         key: {fixed[key]: 0.0}
         if key in fixed
         else {NUMBER: 0.0}
-        if key.stem in counts and key.indices == 0 and not any(term.bound == key.stem for term in terms)
-        and not uses[0].bold
+        if key.stem in symbols.counts and key.indices == 0 and not uses[0].bold
         else _prior(key, max(uses, key=lambda use: use.bold), notes, has_arrays)
         for key, uses in symbols.uses.items()
     }  # fmt: skip
@@ -64,13 +62,13 @@ def fitted(rows: list[Row], symbols: Symbols, notes: Notes, fixed: dict[Key, int
 
     cost, best = scored({key: min(costs, key=costs.__getitem__) for key, costs in priors.items()})
     width = 1
-    while best.cost and width < 4:
+    while best.cost >= (1, 1.5, MISFIT)[min(width, 3) - 1] and width < 4:
         changes = [(key, kind) for key, costs in priors.items() for kind in costs if kind != best.kinds[key]]
         if width > 1:
             changes = [(key, kind) for key, kind in changes if priors[key][kind] < 1.5]
         before = cost
         for chosen in combinations(changes, width):
-            if len(tried) >= _MAX_LAYOUTS:
+            if len(tried) * len(terms) >= _MAX_WORK:
                 break
             other = scored({**best.kinds, **dict(chosen)})
             if other[0] < cost:

@@ -12,7 +12,7 @@ from quod.documents.infer.conventions import unaccented, without_accents
 from quod.documents.infer.expand import Expander, Pair, identity
 from quod.documents.infer.forms import Form, forms, truncated
 from quod.documents.infer.notes import Notes
-from quod.documents.infer.trial import Trial
+from quod.documents.infer.trial import Effort, Trial
 from quod.documents.relations import Finding, Relation, undecided
 from quod.documents.steps import Decide
 from quod.documents.terms.term import Kind, Row, free_names, show, sign, walk
@@ -23,6 +23,9 @@ from quod.tree.givens import Givens
 from quod.tree.node import Node
 from quod.tree.walk import substitute
 from quod.verdicts import Verdict
+
+# How many versions whose sides speak of different things are tried, in case one holds all the same.
+_MAX_UNEVEN = 5
 
 
 class Judge:
@@ -35,6 +38,7 @@ class Judge:
         self._conditions = conditions
         self._trial = Trial(notes, declared, decide, seed)
         self._blamed: Finding | None = None
+        self._uneven = 0
         self._open: Finding | None = None
 
     def relation(self, relation: Relation) -> Finding:
@@ -54,15 +58,15 @@ class Judge:
         for pair in self._versions(Pair(*rows), frozenset(map(identity, solved))):
             for coarse in (True, False):
                 try:
-                    reading, opaque = self._trial.typed([pair.first, pair.second], coarse)
+                    draft = self._trial.draft((pair.first, pair.second), coarse)
                 except ReadError as error:
                     self._trial.error = self._trial.error or error.message
                     continue
-                new, old = map(reading.atoms, reading.rows)
-                if not new <= old:
+                opaque, (new, old) = draft.opaque, map(draft.symbols.atoms, draft.rows)
+                if not new <= old or self._trial.run([pair.second], coarse, _alone, (), Effort.PLAIN).holds:
                     continue
                 claims = partial(_implications, is_equation)
-                found = self._trial.run([pair.first, pair.second], coarse, claims, self._conditions, False)
+                found = self._trial.run([pair.first, pair.second], coarse, claims, self._conditions, Effort.USUAL)
                 found = replace(found, premises=(before.premise, *found.premises))
                 is_fair = not opaque.is_lossy and 2 * len(new) > len(old) and is_equation
                 if self._weigh(found, pair, is_fair, ""):
@@ -75,7 +79,9 @@ class Judge:
         seen = set()
         for version in Expander(self._notes, kept).versions(pair):
             for one in (version, *_with_accents_merged(version)):
-                if (text := (show(one.first), show(one.second))) not in seen and not self._trial.is_spent:
+                if self._trial.is_spent or (self._blamed and one.is_special_case):
+                    continue
+                if (text := (show(one.first), show(one.second))) not in seen:
                     seen.add(text)
                     yield one
 
@@ -83,17 +89,20 @@ class Judge:
         row = (*form.left, sign(form.sign), *form.right)
         plainest = ""
         for coarse in (True, False):
-            reading, opaque = self._trial.typed([row], coarse)
-            cut = len(form.left)
-            left, right = reading.atoms(reading.rows[0][:cut]), reading.atoms(reading.rows[0][cut + 1 :])
+            draft = self._trial.draft((row,), coarse)
+            opaque, hidden, cut = draft.opaque, draft.rows[0], len(form.left)
+            left, right = draft.symbols.atoms(hidden[:cut]), draft.symbols.atoms(hidden[cut + 1 :])
             if coarse and (left ^ right) & opaque.meanings.keys():
                 continue
-            if show(reading.rows[0]) == plainest:
+            if plainest == (plainest := show(hidden)):
                 break
-            plainest = show(reading.rows[0])
+            self._uneven += left != right
+            if left != right and self._uneven > _MAX_UNEVEN:
+                continue
             is_fair = left == right and form.is_exact and not opaque.is_lossy and form.sign == "="
-            is_thorough = bool(left <= right or right <= left) and form.is_exact
-            found = self._trial.run([row], coarse, partial(_claims, form), self._conditions, is_thorough)
+            is_close = is_fair or (self._uneven < 2 and form.is_exact and (left <= right or right <= left))
+            effort = Effort.THOROUGH if is_close and not self._blamed else Effort.USUAL
+            found = self._trial.run([row], coarse, partial(_claims, form), self._conditions, effort)
             found = replace(found, reading=found.reading + (form.note,) * bool(form.note))
             odd = ", ".join(sorted(opaque.meanings.get(atom, atom) for atom in left ^ right))
             if self._weigh(found, pair, is_fair, odd):
@@ -140,9 +149,13 @@ def _with_accents_merged(pair: Pair) -> Iterator[Pair]:
         yield replace(pair, first=without_accents(pair.first), second=without_accents(pair.second))
 
 
+def _alone(nodes: list[Node], givens: Givens) -> list[tuple[Node, Givens]]:
+    return [(nodes[0], givens)]
+
+
 def _claims(form: Form, nodes: list[Node], givens: Givens) -> list[tuple[Node, Givens]]:
     if form.small is None:
-        return [(nodes[0], givens)]
+        return _alone(nodes, givens)
     variable = read_expression(form.small[0], givens)
     loose = tuple(fact for fact in givens.facts if variable.name not in fact.free)
     return [(truncated(nodes[0], variable, form.small[1]), replace(givens, facts=loose))]

@@ -62,7 +62,7 @@ class Notes:
         self._order = count()
         self._primes_transpose = False
         self.variable: Row = ()  # the last that anything was differentiated by
-        self.mentioned: frozenset[str] = frozenset()  # the traits named in the last few sentences
+        self.mentioned: frozenset[str] = frozenset()  # the traits that the last sentences name, of no symbol
 
     @property
     def _here(self) -> _Part:
@@ -110,6 +110,9 @@ class Notes:
     def define(self, name: Term, body: Row, source: Premise, is_doubtful: bool = False) -> None:
         if name.kind is Kind.NAME and name.call:
             self._here.functions.add(head(name))
+            if name.text.startswith(r"\text") and any(term.text == r"\mid" for term in name.call):
+                # A distribution with a name is the density `p` of its variable too.
+                self.define(name._replace(text="p"), body, source, is_doubtful)
         written = show((name._replace(sup=()),))
         if body and not any(t.text == name.text and show((t._replace(sup=()),)) == written for t in walk(body)):
             order = next(self._order)

@@ -71,7 +71,8 @@ class Opaque:
         if is_hard and self._coarse and not varies:
             return self._symbol(term, varying)
         if is_moment:
-            self.is_lossy |= varies or len(self._measures) > 1
+            lacks_comma = term.text == known.COVARIANCE and len(term.call) > 1 and len(split(term.call, ",")) == 1
+            self.is_lossy |= varies or len(self._measures) > 1 or lacks_comma
             call = split(term.call, r"\mid")[0] if len(self._conditions) == 1 else term.call
             return term._replace(sub=(), call=self.row(call, varying), sup=self.row(term.sup, varying))
         if term.kind is Kind.BINDER:
@@ -141,6 +142,8 @@ class Opaque:
         if term.text == r"\sum" and not self._coarse and (summed := marginalised(term)) is not None:
             return bracketed(self.row(summed, varying))
         body = self.row(term.call, varying)
+        # A sum over the values of `x` is read as one over 1, ..., n, which is right only for some.
+        self.is_lossy |= term.text in known.RANGES and not term.sup and term.bound in _values(body)
         if term.text in known.RANGES and any(part.text == r"\in" for part in term.sub):
             weight = self._symbol(name(r"\mathbf{1}")._replace(call=term.sub), varying, is_positive=True)
             body = (weight, bracketed(body)) if term.text == r"\sum" else (bracketed(body)._replace(sup=(weight,)),)
@@ -179,6 +182,12 @@ class Opaque:
 
 def _condition(moment: Term) -> Row:
     return split(moment.call, r"\mid")[-1] if any(term.text == r"\mid" for term in moment.call) else ()
+
+
+def _values(row: Row) -> set[str]:
+    """The letters that stand elsewhere than in a subscript."""
+    inner = (part for term in row for part in (term.sup, term.call, *term.parts * (not term.bound)))
+    return {term.text for term in row}.union(*map(_values, inner))
 
 
 def _commas(parts: list[Row]) -> Row:

@@ -1,12 +1,13 @@
 """Write the givens that a step lacks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import combinations
 
 from quod.documents.infer.domains import traits_by_use
 from quod.documents.infer.fitting import fitted
 from quod.documents.infer.notes import Notes
+from quod.documents.infer.opaque import Opaque
 from quod.documents.infer.shapes import ENTRYWISE, MATRIX, NUMBER, ROW_VECTOR, VECTOR, Size
 from quod.documents.infer.sizes import name_sizes, tie_rows
 from quod.documents.infer.symbols import FUNCTION, Key, Symbols, normalised
@@ -24,7 +25,6 @@ class Charity(Enum):
     """What an author may have taken for granted."""
 
     USUAL = auto()  # numbers in (0, 1), covariances positive definite, indices distinct, independence
-    LARGE = auto()  # numbers above 1
     SIMPLEX = auto()
     BINARY = auto()
     SIGNS = auto()
@@ -38,25 +38,32 @@ class Charity(Enum):
 _COVARIANCES = frozenset({"Sigma", "Lambda", "Omega", "Psi", *"SKCHQPRV"})
 _CUSTOMS = {
     Charity.SIMPLEX: ("simplex", {"pi", "gamma", "alpha", "theta", "phi", "mu", "lambda", *"pqytrwIzP"}),
-    Charity.BINARY: ("binary", set("ytzx")),
+    Charity.BINARY: ("binary", set("ytz")),
     Charity.SIGNS: ("sign", {"sigma", *"yts"}),
     Charity.ORTHOGONAL: ("orthogonal", set("UVQPR")),
     Charity.IDEMPOTENT: ("idempotent", set("HPM")),
 }
 _RANGES = {
     "binary": r"\in \{0, 1\}", "sign": r"\in \{-1, 1\}", "chance": r"\in (0, 1)", "signed": r"\in (-1, 1)",
-    "large": "> 1", "positive": "> 0",
+    "positive": "> 0",
 }  # fmt: skip
+
+
+class Draft:
+    """The rows of a step with their unknowns hidden, before any symbol has a type."""
+
+    def __init__(self, rows: Sequence[Row], notes: Notes, coarse: bool) -> None:
+        self.opaque = Opaque(list(rows), coarse)
+        self.rows = normalised([self.opaque.row(row) for row in rows])
+        self.symbols = Symbols(self.rows, notes)
 
 
 class Reading:
     """The rows of a step with their symbols typed. `declared` holds the author's own givens."""
 
-    def __init__(
-        self, rows: list[Row], notes: Notes, declared: Givens, positive: set[str], as_columns: bool = False
-    ) -> None:
-        rows = normalised(rows)
-        self.symbols = symbols = Symbols(rows, notes)
+    def __init__(self, draft: Draft, notes: Notes, declared: Givens, as_columns: bool) -> None:
+        rows, positive = draft.rows, draft.opaque.positive
+        self.symbols = symbols = draft.symbols
         self._notes = notes
         self._declared = {key: sizes for key in symbols.uses if (sizes := _sizes_given(key, declared)) is not None}
         kinds = {key: max(0, len(sizes) - key.indices) for key, sizes in self._declared.items()}
@@ -78,11 +85,7 @@ class Reading:
             {part.text for index in (*picked, *brackets) for part in index if Key(part.text, 0) in symbols.uses}
             - {*self._sizes, *self._equated}
         )
-        self.random = self._random(rows)
-
-    def atoms(self, row: Row) -> set[str]:
-        """What a formula speaks of, but for sizes and indices."""
-        return self.symbols.atoms(row) - {*self._sizes, *self._indices}
+        self._random_by_use = self._random(rows)
 
     @property
     def notes_on_sizes(self) -> list[str]:
@@ -114,6 +117,8 @@ class Reading:
         }
 
     def givens(self, charities: frozenset[Charity], laws: dict[str, Row]) -> list[str]:
+        uses = self.symbols.uses
+        self.random = {key for key in uses if uses[key][0].text in laws} if laws else self._random_by_use
         lines = [rf"{size} \in \mathbb{{N}}" for size in self._sizes if Key(size, 0) not in self._declared]
         if Charity.USUAL in charities:
             lines += [rf"{size} \ge 2" for size in self._sizes]
@@ -123,14 +128,14 @@ class Reading:
             if key.indices != 0 or key.stem not in (*self._sizes, *self._indices, *self._equated):
                 objects.setdefault((key.stem, len(self.layout.axes(key))), key)
         keys = [key for key in objects.values() if key not in self._declared]
-        drawn = [key for key in keys if key in self.random and self.symbols.uses[key][0].text in laws]
+        drawn = [key for key in keys if laws and key in self.random]
         for key in keys:
             if key.indices == FUNCTION:
                 lines.append(self._function(key))
             elif key in self.ties:
                 lines.append(f"{self._subject(key)} {self.ties[key]}")
             elif key not in drawn:
-                lines += self._object(key, self._with_charity(key, charities), bool(laws))
+                lines += self._object(key, self._with_charity(key, charities))
         for key in drawn:
             law = laws[self.symbols.uses[key][0].text]
             index = next((part.text for term in walk(law) for part in term.sub if part.text in "ijn"), "")
@@ -139,7 +144,7 @@ class Reading:
                 lines.append(rf"{key.stem}_{index} \sim {show(law)} \text{{ for }} {index} = 1, \dots, {count}")
             else:
                 lines.append(rf"{self._subject(key)} \sim {show(law)}")
-        random = drawn if laws else [key for key in keys if key in self.random and key not in self.ties]
+        random = [key for key in keys if key in self.random and key not in self.ties]
         if Charity.USUAL in charities and (len(random) > 1 or any(key.indices for key in random)):
             lines += [rf"{self._subject(key)} \text{{ independent}}" for key in random if key.indices == 1]
             lines += [rf"{', '.join(map(self._subject, random))} \text{{ independent}}"] * (len(random) > 1)
@@ -169,9 +174,8 @@ class Reading:
             is_inverted = any(show(other.sup) == "- 1" for other in self.symbols.uses[key])
             if said or (not is_described and (letter in _COVARIANCES or is_inverted)):
                 traits.add("positive definite")
-        if self.layout.kinds[key] == NUMBER and key not in self.random:
-            traits |= {"large"} if Charity.LARGE in charities else {"chance"} if Charity.USUAL in charities else set()
-            traits -= {"chance"} if Charity.LARGE in charities else set()
+        if Charity.USUAL in charities and self.layout.kinds[key] == NUMBER and key not in self.random:
+            traits.add("chance")
         for charity, (trait, customary) in _CUSTOMS.items():
             if charity in charities and (letter in customary or (trait == "simplex" and not letter)):
                 traits.add(trait)
@@ -179,13 +183,13 @@ class Reading:
             traits.add("centred")
         return traits
 
-    def _object(self, key: Key, traits: set[str], only_laws: bool) -> Iterator[str]:
+    def _object(self, key: Key, traits: set[str]) -> Iterator[str]:
         sizes = [self._size(axis) for axis in self.layout.axes(key)]
         own = sizes[1:] if key.indices == 1 else sizes
         subject = self._subject(key)
         space = _space(["1", *own] if self.layout.kinds[key] == ROW_VECTOR else own)
         bounds = next((text for trait, text in _RANGES.items() if trait in traits), "")
-        if key in self.random and not only_laws:
+        if key in self.random:
             yield rf"{subject} \text{{ random in }} {space}"
             if "centred" in traits:
                 yield rf"\mathbb{{E}}[{key.stem}{'_i' * key.indices}] = 0" + r" \text{ for all } i" * key.indices

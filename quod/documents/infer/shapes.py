@@ -6,7 +6,7 @@ from itertools import count
 from quod.documents.infer.symbols import FUNCTION, Key, Symbols
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.calls import EVENTS, SEPARATORS
-from quod.documents.terms.term import HESSIAN, TRANSPOSE, Kind, Row, Term, show, split
+from quod.documents.terms.term import HESSIAN, TRANSPOSE, Kind, Row, Term, show, sign, split
 
 NUMBER, VECTOR, MATRIX, ROW_VECTOR, ENTRYWISE = range(5)
 _AXES = {NUMBER: 0, VECTOR: 1, MATRIX: 2, ROW_VECTOR: 1, ENTRYWISE: 0}
@@ -17,6 +17,7 @@ Size = Hashable
 Shape = tuple[Size, Size]
 SCALAR: Shape = (1, 1)
 _BETWEEN = (*EVENTS, "+", "-", r"\pm", r"\succ", r"\succeq", r"\approx")
+_DOTS = (sign(r"\dots"),)
 _REDUCTIONS = (known.TRACE, r"\det", r"\operatorname{rank}")
 
 
@@ -247,7 +248,7 @@ class Layout:
 
     def _group(self, term: Term) -> Shape:
         parts = split(term.parts[0], ",")
-        shapes = [self._sum(part) for part in parts if show(part) != r"\dots"] or [SCALAR]
+        shapes = [self._sum(part) for part in parts if part != _DOTS] or [SCALAR]
         rows, columns = shape = shapes[0]
         if term.text == r"\langle":
             self._same(shape, shapes[-1])
@@ -269,7 +270,7 @@ class Layout:
         return SCALAR
 
     def _length(self, parts: list[Row]) -> Size:
-        if all(show(part) != r"\dots" for part in parts):
+        if all(part != _DOTS for part in parts):
             return str(len(parts)) if len(parts) > 1 else 1
         return self._unknown()
 

@@ -56,9 +56,20 @@ class Symbols:
         }
         self._pi_is_free = bool(notes.hints(r"\pi")) or any(r"1 - \pi" in show(row) for row in rows)
         self._indexed = self._indexed_letters(notes)
+        self._keys: dict[Term, Key | None] = {}
         self.uses: dict[Key, list[Term]] = defaultdict(list)
         for row in rows:
             self._collect(row)
+        # The letters that only count: indices, the ends of sums, and the sizes of identities.
+        self.counts = {
+            part.text
+            for term in self._terms
+            for row in ((term.sub[1:], term.sup) if term.text in known.RANGES else self._scripts(term))
+            for part in row
+        }
+
+    def _scripts(self, term: Term) -> list[Row]:
+        return [term.sub] if self.is_identity(term) else [] if term.kind is Kind.BINDER else self.picks(term)
 
     def _indexed_letters(self, notes: Notes) -> set[str]:
         names = [term for term in self._terms if term.kind is Kind.NAME and not term.call]
@@ -88,7 +99,7 @@ class Symbols:
 
     def picks(self, term: Term) -> list[Row]:
         """The indices of a name, or none if its subscript is a label."""
-        if term.kind is Kind.NAME and term.text not in self._indexed:
+        if not term.sub or (term.kind is Kind.NAME and term.text not in self._indexed):
             return []
         pieces = _pieces(term.sub)
         letters = [part.text for piece in pieces for part in piece if part.kind is Kind.NAME]
@@ -112,7 +123,14 @@ class Symbols:
 
     def key(self, term: Term) -> Key | None:
         """None for what `quod.read` knows by itself."""
-        if term.kind is not Kind.NAME or self.is_constant(term) or self.is_identity(term):
+        if term.kind is not Kind.NAME:
+            return None
+        if term not in self._keys:
+            self._keys[term] = self._key(term)
+        return self._keys[term]
+
+    def _key(self, term: Term) -> Key | None:
+        if self.is_constant(term) or self.is_identity(term):
             return None
         if term.call:
             return None if is_built_in(term) else Key(term.text, FUNCTION)
@@ -121,7 +139,7 @@ class Symbols:
 
     def _collect(self, row: Row, hidden: frozenset[str] = frozenset()) -> None:
         for term in row:
-            if (key := self.key(term)) and not (term.is_bare_name and term.text in hidden):
+            if (key := self.key(term)) and (term.sub or term.call or term.text not in hidden):
                 self.uses[key].append(term)
             counts = term.text in known.RANGES or term.text in (r"\int", r"\lim")
             inside = hidden | {term.bound} if counts else hidden
@@ -133,6 +151,6 @@ class Symbols:
 
     def atoms(self, row: Row) -> set[str]:
         """The things that a formula speaks of, whatever their indices. A matrix and its rows are one."""
-        keys = {self.key(term) for term in walk(row)}
-        return {key.stem.lower() if len(key.stem) == 1 and key.stem.lower() in self._indexed else key.stem
-                for key in keys if key in self.uses and key}  # fmt: skip
+        keys = (self.key(term) for term in walk(row))
+        stems = {key.stem for key in keys if key and key in self.uses} - self.counts
+        return {stem.lower() if len(stem) == 1 and stem.lower() in self._indexed else stem for stem in stems}

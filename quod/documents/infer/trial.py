@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from enum import Enum, auto
+from functools import cache
 
 from quod.documents.infer.domains import defined_where
 from quod.documents.infer.notes import Notes
-from quod.documents.infer.opaque import Opaque, bound_letters
-from quod.documents.infer.reading import Charity, Reading
+from quod.documents.infer.opaque import bound_letters
+from quod.documents.infer.reading import Charity, Draft, Reading
 from quod.documents.relations import Finding, Relation, undecided
 from quod.documents.steps import Decide, Premise
 from quod.documents.terms import vocabulary as known
@@ -25,6 +27,12 @@ _USUAL = frozenset({Charity.USUAL})
 Claims = Callable[[list[Node], Givens], Sequence[tuple[Node, Givens]]]
 
 
+class Effort(Enum):
+    PLAIN = auto()
+    USUAL = auto()
+    THOROUGH = auto()
+
+
 class Trial:
     def __init__(self, notes: Notes, declared: Givens, decide: Decide, seed: int) -> None:
         self._notes = notes
@@ -32,24 +40,29 @@ class Trial:
         self._decide = decide
         self._seed = seed
         self._tried: dict[object, Finding] = {}
-        self._undecided = 0
+        self._attempts: dict[object, Finding] = {}
+        self._undecided = self._typed = 0
+        self.draft = cache(self._draft)
+        self._readings = cache(self._reading)
         self.error = ""  # why the first reading that could not be read was not
 
     @property
     def is_spent(self) -> bool:
-        return len(self._tried) >= MAX_DECISIONS or self._undecided >= _MAX_UNDECIDED
+        return len(self._tried) >= MAX_DECISIONS or self._undecided >= _MAX_UNDECIDED or self._typed >= MAX_DECISIONS
 
-    def typed(self, rows: list[Row], coarse: bool, as_columns: bool = False) -> tuple[Reading, Opaque]:
-        opaque = Opaque(rows, coarse)
-        hidden = [opaque.row(row) for row in rows]
-        return Reading(hidden, self._notes, self._declared, opaque.positive, as_columns), opaque
+    def _draft(self, rows: tuple[Row, ...], coarse: bool) -> Draft:
+        return Draft(rows, self._notes, coarse)
+
+    def _reading(self, draft: Draft, as_columns: bool) -> Reading:
+        self._typed += 1
+        return Reading(draft, self._notes, self._declared, as_columns)
 
     def run(
-        self, rows: list[Row], coarse: bool, claims: Claims, conditions: Sequence[Relation], is_thorough: bool
+        self, rows: list[Row], coarse: bool, claims: Claims, conditions: Sequence[Relation], effort: Effort
     ) -> Finding:
         """The first reading that holds. Otherwise the plainest reading's finding."""
         first: Finding | None = None
-        for facts, charities, laws in self._variants(rows, conditions, is_thorough):
+        for facts, charities, laws in self._variants(rows, conditions, effort):
             try:
                 found = self._attempt(rows, coarse, claims, facts, charities, laws)
             except ReadError as error:
@@ -63,9 +76,11 @@ class Trial:
         return first or undecided(Verdict.UNKNOWN)
 
     def _variants(
-        self, rows: list[Row], conditions: Sequence[Relation], is_thorough: bool
+        self, rows: list[Row], conditions: Sequence[Relation], effort: Effort
     ) -> Iterator[tuple[Sequence[Relation], frozenset[Charity], dict[str, Row]]]:
         yield (), frozenset(), {}
+        if effort is Effort.PLAIN:
+            return
         yield (), _USUAL, {}
         letters = set().union(*map(free_names, rows))
         related = [fact for fact in (*conditions, *self._notes.facts(letters)) if _is_about(fact, letters)]
@@ -78,7 +93,7 @@ class Trial:
                 drawn = {letter: [hint.law for hint in self._notes.hints(letter) if hint.law] for letter in letters}
                 if laws := {letter: found[place] for letter, found in drawn.items() if found[place:]}:
                     yield (), _USUAL, laws
-        if is_thorough:
+        if effort is Effort.THOROUGH:
             for charity in Charity:
                 yield (), _USUAL | {charity}, {}
 
@@ -97,9 +112,10 @@ class Trial:
             (law[0]._replace(call=(name(letter, self._index(letter, rows)), sign(r"\mid"), *law[0].call)),)
             for letter, law in sorted(laws.items())
         ]
-        reading, opaque = self.typed(rows + stated + densities, coarse and not laws, Charity.COLUMNS in charities)
-        if laws:
-            reading.random = {key for key, uses in reading.symbols.uses.items() if uses[0].text in laws}
+        draft = self.draft((*rows, *stated, *densities), coarse and not laws)
+        reading, opaque = self._readings(draft, False), draft.opaque
+        if Charity.COLUMNS in charities and reading.ties:
+            reading = self._readings(draft, True)
         if reading.layout.misfits:
             raise ReadError("quod found no shapes for its symbols that fit")
         lines = reading.givens(charities, laws)
@@ -107,6 +123,8 @@ class Trial:
         for row in reading.rows[len(rows) : len(rows) + len(stated)]:
             each = sorted(free_names(row) & bound)
             lines.append(show(row) + (rf" \text{{ for all }} {', '.join(each)}" if each else ""))
+        if (key := (*lines, *reading.rows, claims, bool(charities))) in self._attempts:
+            return self._attempts[key]
         givens = read_givens(lines, self._declared) if self._declared.symbols else read_givens(lines)
         options = [read_readings(show(row), givens)[:_MAX_READINGS] for row in reading.rows[: len(rows)]]
         meanings = [rf"{letter} \text{{ stands for }} {meaning}" for letter, meaning in opaque.meanings.items()]
@@ -121,7 +139,8 @@ class Trial:
                 if findings[-1].holds:
                     self._notes.kinds.update({key: kind for key, kind in reading.layout.kinds.items() if kind})
                     return findings[-1]
-        return next((found for found in findings if found.fails), findings[0])
+        self._attempts[key] = next((found for found in findings if found.fails), findings[0])
+        return self._attempts[key]
 
     @staticmethod
     def _index(letter: str, rows: list[Row]) -> Row:

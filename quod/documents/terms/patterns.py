@@ -79,7 +79,7 @@ def _bind_arguments(head: Term, use: Term, binding: Binding) -> bool:
             if density or len(parameter) != 1 or not parameter[0].is_bracket:
                 return False
             continue  # a data set in braces, spelled another way
-        if density and parameter[0].text != argument[0].text:
+        if density and (parameter[0].text, not parameter[0].sub) != (argument[0].text, not argument[0].sub):
             return False  # `p(x)` and `p(y)` are different functions
         value = split(argument, "=")[-1]
         if show(parameter[0].sup) == "2":

@@ -1,7 +1,8 @@
 """A formula as a row of terms, each with its brackets and scripts."""
 
 from collections.abc import Callable, Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 CLOSING = {
@@ -12,7 +13,7 @@ CLOSING = {
 DERIVATIVE, HESSIAN = r"\nabla", r"\nabla^2"
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     NAME = auto()  # `x`, `\hat{\beta}`, `\text{RSS}`
     NUMBER = auto()
     SIGN = auto()  # `+`, `=`, a comma, or a command that is not known
@@ -113,20 +114,20 @@ def rewrite(row: Row, change: Callable[[Row], Row]) -> Row:
 
 
 def split(row: Row, *separators: str) -> list[Row]:
-    pieces: list[list[Term]] = [[]]
-    for term in row:
-        if term.kind is Kind.SIGN and term.text in separators:
-            pieces.append([])
-        else:
-            pieces[-1].append(term)
-    return [tuple(piece) for piece in pieces]
+    pieces, start = [], 0
+    for at, term in enumerate(row):
+        if term.text in separators and term.kind is Kind.SIGN:
+            pieces.append(row[start:at])
+            start = at + 1
+    return [*pieces, row[start:]]
 
 
 def show(row: Row) -> str:
     """The row as LaTeX, without bold: rows that differ only in type face or spacing are shown alike."""
-    return " ".join(map(_show, row))
+    return " ".join(map(_show, row)) if row else ""
 
 
+@lru_cache(maxsize=4096)
 def _show(term: Term) -> str:
     if term.kind is Kind.BINDER:
         return _show_binder(term)
