@@ -7,6 +7,7 @@ import contextlib
 import importlib.util
 import json
 import logging
+import os
 import re
 import signal
 import statistics
@@ -122,17 +123,26 @@ def _simplifies(relation: Any) -> bool:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
+def _processor_time(items: list[Equality]) -> tuple[float, int]:
+    """Of this process and a worker together. The worker's is known only once it has ended."""
+    pool.stop_idle_workers()
+    started = sum(os.times()[:4])
+    _warm_quod()
+    right = sum(item.checked() for item in items)
+    pool.stop_idle_workers()
+    return sum(os.times()[:4]) - started, right
+
+
 def against_simplify(items: list[Equality]) -> None:
     stated = []
     for item in items:
         with contextlib.suppress(QuodError):
             stated.append((item, to_sympy(item.tree, item.givens)))
     _simplifies(quod.Eq(sympy.sin(sympy.Symbol("t")) ** 2, 1 - sympy.cos(sympy.Symbol("t")) ** 2))
-    _warm_quod()
-    # By the clock, which for work done in one other process is at least its processor time.
-    ours, our_right = _timed(Equality.checked, [item for item, _ in stated], time.perf_counter)
+    warming, _ = _processor_time([])
+    ours, our_right = _processor_time([item for item, _ in stated])
     theirs, zeros = _timed(_simplifies, [relation for _, relation in stated], time.process_time)
-    faster(f"{len(stated)} equalities, total; simplify(lhs - rhs)", sum(ours), sum(theirs), 10)
+    faster(f"{len(stated)} equalities, total CPU; simplify(lhs - rhs)", ours - warming, sum(theirs), 10)
     true = sum(item.is_true for item, _ in stated)
     remark(f"quod settles {our_right}; simplify gives 0 for {zeros}, where {true} are true")
 
