@@ -1,7 +1,7 @@
 """Sums, norms, inner products and traces, each seen as a sum of terms."""
 
 from quod.prove.order.forms import is_word, product_parts, transposed
-from quod.prove.order.formulas import parts, replaced
+from quod.prove.order.formulas import parts, with_values
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
 from quod.tree.build import ONE, entry, mul
@@ -32,7 +32,7 @@ class Range:
         if leaf.op == "sum":
             nested = _nested_sum(leaf)
             assert nested
-            return leaf.with_args(*leaf.args[:3], replaced(leaf.args[3], {nested: instance(nested, i)}))
+            return leaf.with_args(*leaf.args[:3], with_values(leaf.args[3], {nested: instance(nested, i)}))
         if leaf.op == "entry":
             *left, last = first.args
             return mul(entry(mul(*left), leaf.args[1], i), entry(last, i))

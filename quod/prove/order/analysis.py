@@ -14,7 +14,7 @@ from quod.prove.order.bounds import bounds
 from quod.prove.order.domain import confined
 from quod.prove.order.effort import attempted, cited
 from quod.prove.order.forms import gap_of, is_call, linear, node_of, terms
-from quod.prove.order.formulas import cofactors, is_transcendental, leaves, parts, replaced
+from quod.prove.order.formulas import cofactors, is_transcendental, leaves, parts, with_values
 from quod.prove.order.inequalities import Inequality
 from quod.prove.order.intervals import Interval, ball
 from quod.prove.order.regularity import is_continuous, slope_of
@@ -77,7 +77,7 @@ def _anchors(gap: Node, x: Node, scope: Scope) -> Iterator[Node]:
     yield from (anchor for anchor in dict.fromkeys(found) if x not in parts(anchor))
     inner, z = scope.fresh()
     inner = inner.assuming(*confined(bounds(x, scope)._replace(low_open=True, high_open=True), z))
-    if slope := slope_of(replaced(gap, {x: z}), z, inner):
+    if slope := slope_of(with_values(gap, {x: z}), z, inner):
         yield from (root for root in roots(slope, z, inner) if root not in found)
 
 
@@ -117,10 +117,10 @@ class _Growth:
         goal, x, anchor = self.goal, self.x, self.anchor
         if not side:
             return goal.follows_from(
-                replaced(self.gap, {x: anchor}), goal.scope if self._is_regular() else outer
+                with_values(self.gap, {x: anchor}), goal.scope if self._is_regular() else outer
             )
         scope, z = outer.fresh()
-        function = replaced(self.gap, {x: z})
+        function = with_values(self.gap, {x: z})
         span = bounds(x, outer) if is_infinite(anchor) else bounds(x, outer).hull(bounds(anchor, outer))
         span = (
             span if not is_infinite(anchor) else span._replace(**{"high": inf} if side < 0 else {"low": -inf})
@@ -140,19 +140,19 @@ class _Growth:
         return goal.follows_from(mul(side, slope), between, strict=goal.strict and not ahead)
 
     def _is_regular(self) -> bool:
-        return is_total(replaced(self.gap, {self.x: self.anchor}), self.goal.scope)
+        return is_total(with_values(self.gap, {self.x: self.anchor}), self.goal.scope)
 
     def _start(self, function: Node, z: Node, side: int, scope: Scope) -> Node | None:
         """The limit at the anchor, or a number below it."""
         outer = self.goal.scope
         if not is_infinite(self.anchor):
-            value = replaced(self.gap, {self.x: self.anchor})
+            value = with_values(self.gap, {self.x: self.anchor})
             if is_total(value, scope) and is_continuous(function, z, scope, self.anchor):
                 return value
         variable = build.symbol("#z")
         direction = "" if is_infinite(self.anchor) else "+" if side > 0 else "-"
         limit = outer.simplify(
-            build.limit(variable, self.anchor, replaced(self.gap, {self.x: variable}), direction)
+            build.limit(variable, self.anchor, with_values(self.gap, {self.x: variable}), direction)
         )
         return None if any(part.op == "limit" or part == INFINITY for part in subtrees(limit)) else limit
 

@@ -2,8 +2,9 @@
 
 from quod.prove.order.bounds import bounds
 from quod.prove.order.domain import is_affine, within
+from quod.prove.order.effort import attempted
 from quod.prove.order.forms import is_call, is_word, product_parts, transposed
-from quod.prove.order.formulas import is_leaf, parts, replaced
+from quod.prove.order.formulas import is_leaf, parts, with_values
 from quod.prove.order.function_lemmas import declared_behaviours
 from quod.prove.order.intervals import POSITIVE, REALS
 from quod.prove.order.structure import definiteness, is_injective, mirrors
@@ -12,6 +13,8 @@ from quod.tree import build
 from quod.tree.build import ONE, mul, relation
 from quod.tree.node import Node
 from quod.tree.walk import subtrees
+
+_WORK_OF_OUTER = 12_000
 
 
 def has_abstract_part(body: Node, x: Node) -> bool:
@@ -154,8 +157,9 @@ class _Rules:
         scope, z = self.scope.remember(
             ("range", inner), lambda: within(bounds(inner, self.scope), self.scope), (self.scope, inner)
         )
-        outer = replaced(node, {inner: z})
-        return not self.moves(outer) and scope.holds(build.behaves(name, z, mul(sign, outer)))
+        outer = with_values(node, {inner: z})
+        goal = build.behaves(name, z, mul(sign, outer))
+        return not self.moves(outer) and attempted(scope, lambda: scope.holds(goal), _WORK_OF_OUTER)
 
     def _composed(self, node: Node, sign: int, strict: bool) -> bool:
         """φ(u(x)), where the inner function is a number through which all the dependence on x passes."""
@@ -164,7 +168,7 @@ class _Rules:
                 inner == self.x
                 or inner.is_proposition
                 or not self.moves(inner)
-                or self.moves(replaced(node, {inner: ONE}))
+                or self.moves(with_values(node, {inner: ONE}))
             ):
                 continue
             if self.is_affine(inner):

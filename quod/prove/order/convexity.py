@@ -8,10 +8,9 @@ from quod.prove.defined import is_defined
 from quod.prove.order.composition import has_abstract_part, is_convex_by_rules
 from quod.prove.order.domain import another, convex_constraints, opened
 from quod.prove.order.effort import attempted, cited
-from quod.prove.order.formulas import leaves
 from quod.prove.order.loewner import is_definite
 from quod.prove.order.quadratics import quadratic
-from quod.prove.order.regularity import is_continuous, slope_of
+from quod.prove.order.regularity import is_continuous_in, slope_of
 from quod.prove.order.roots import roots
 from quod.prove.order.search import DEPTH, at_least_zero
 from quod.prove.order.wholeness import is_integer
@@ -41,11 +40,9 @@ class Study:
 
     def interior(self) -> Scope:
         """Where derivatives are needed: a function that is continuous on an interval needs none at its ends."""
-        x = self.x
-        plain = all(leaf == x or x.name not in leaf.free for leaf in leaves(self.body))
-        if x.shape or not plain or not is_continuous(self.body, x, self.scope):
+        if not is_continuous_in(self.body, self.x, self.scope):
             return self.scope
-        return self.scope.assuming(*opened(self.constraints, x))
+        return self.scope.assuming(*opened(self.constraints, self.x))
 
 
 def behaves(name: str, variable: Node, body: Node, scope: Scope) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from quod.prove.algebra.polynomial import Undefined
 from quod.prove.scope import OutOfWork, Scope
 
 
@@ -14,8 +13,6 @@ def attempted(scope: Scope, search: Callable[[], bool], work: int | None = None)
     attempt.work -= reserve
     try:
         found = search()
-    except Undefined:
-        found = False
     except OutOfWork:
         if not reserve:
             raise

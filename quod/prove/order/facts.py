@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from quod.prove.algebra.polynomial import Undefined
 from quod.prove.order.forms import COMPARISONS, Form, combined, gap_of, linear, negation
 from quod.prove.order.nesting import NORMALISING_INSTANCES
 from quod.prove.scope import Scope
@@ -85,36 +84,24 @@ def normal_fact(fact: Node, scope: Scope) -> Node:
         return fact
     if any(part.op in OPTIMA for part in subtrees(fact)):
         return fact
-    start = len(scope.attempt.rules)
-    try:
+    with scope.uncited():
         return fact.with_args(*map(scope.simplify, fact.args))
-    except Undefined:
-        return fact
-    finally:
-        del scope.attempt.rules[start:]
 
 
 def _own(scope: Scope) -> tuple[Node, ...]:
     return scope.facts[len(scope.parent.facts) :] if scope.parent else scope.facts
 
 
-def _as_written(scope: Scope) -> Facts:
-    def arrange() -> Facts:
-        return Facts(_own(scope), facts_of(scope.parent) if scope.parent else None)
-
-    return scope.remember("facts as written", arrange, Facts())
-
-
 def facts_of(scope: Scope) -> Facts:
     """While the facts are being normalised, the algebra's questions are answered from them as written."""
-    written = _as_written(scope)
-
-    def arrange() -> Facts:
+    # Its parent's come first, since normalising those may itself ask about this scope.
+    stages: list[Facts] = scope.remember("facts", list, [])
+    earlier = facts_of(scope.parent) if scope.parent and not stages else None
+    if not stages:
+        stages.append(Facts(_own(scope), earlier))
         normal = [normal_fact(fact, scope) for fact in _own(scope) if not _states_moment(fact)]
-        new = [fact for fact in normal if fact not in scope.facts]
-        return Facts(new, written) if new else written
-
-    return scope.remember("facts", arrange, written)
+        stages.append(Facts((fact for fact in normal if fact not in scope.facts), stages[0]))
+    return stages[-1]
 
 
 def _states_moment(fact: Node) -> bool:

@@ -26,12 +26,14 @@ def leaves(*nodes: Node) -> list[Node]:
     return list(dict.fromkeys(part for node in nodes for part in parts(node) if is_leaf(part)))
 
 
-def replaced(node: Node, values: Mapping[Node, Node]) -> Node:
+def with_values(node: Node, values: Mapping[Node, Node]) -> Node:
     """With other values for some parts. The inside of a leaf stays as it is."""
     if node in values:
         return values[node]
     return (
-        node if is_leaf(node) or not node.args else node.with_args(*(replaced(a, values) for a in node.args))
+        node
+        if is_leaf(node) or not node.args
+        else node.with_args(*(with_values(a, values) for a in node.args))
     )
 
 

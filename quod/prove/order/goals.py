@@ -19,8 +19,9 @@ from quod.tree.build import ONE, logic, relation, sub
 from quod.tree.node import MOMENTS, OPTIMA, ORDERS, Node
 from quod.tree.walk import subtrees
 
-_WORK = 250_000
-_WORK_BEFORE_OTHERS = 40_000  # for goals that probability or calculus will try next
+_WORK = 130_000
+_WORK_OF_SQUEEZING = 12_000  # to show an equation, or its negation, by inequalities
+_WORK_BEFORE_OTHERS = 30_000  # for goals that probability or calculus will try next
 _OTHERS = MOMENTS | {"integral", "limit"}
 
 
@@ -114,8 +115,13 @@ def _equal(goal: Node, scope: Scope) -> bool:
     if solved(goal, scope) or _by_cases(goal, scope):
         return True
     if any(leaf.op in ("max_over", "min_over") for leaf in leaves(gap)) or _is_bounded_by_facts(gap, scope):
-        return all(at_least_zero(side, False, scope, 2) for side in (gap, build.neg(gap)))
+        if all(_squeezed(side, False, scope) for side in (gap, build.neg(gap))):
+            return True
     return _equal_terms(gap, scope)
+
+
+def _squeezed(gap: Node, strict: bool, scope: Scope) -> bool:
+    return attempted(scope, partial(at_least_zero, gap, strict, scope, 2), _WORK_OF_SQUEEZING)
 
 
 def _is_bounded_by_facts(gap: Node, scope: Scope) -> bool:
@@ -160,4 +166,4 @@ def _different(gap: Node, scope: Scope) -> bool:
         return False
     if scope.evident(goal) or solved(goal, scope):
         return True
-    return any(at_least_zero(side, True, scope, 2) for side in (gap, build.neg(gap)))
+    return any(_squeezed(side, True, scope) for side in (gap, build.neg(gap)))

@@ -65,7 +65,11 @@ class Inequality:
         if solved(core.relation, scope) or (core.gap != self.gap and solved(self.relation, scope)):
             return True
         written = build.relation(self.relation.op, self.written, 0)
-        if attempted(scope, lambda: solved_with_aggregates(written, scope)):
+        if scope.remember(
+            ("aggregates", written),
+            lambda: attempted(scope, lambda: solved_with_aggregates(written, scope)),
+            False,
+        ):
             return True
         variants = [self] if core.gap == self.gap else [self, core]
         return self.depth > 0 and any(

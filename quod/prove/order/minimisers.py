@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from quod.prove.algebra import summand
 from quod.prove.defined import is_defined
-from quod.prove.order.domain import is_affine, opened
+from quod.prove.order.domain import is_affine
 from quod.prove.order.facts import finite_set
 from quod.prove.order.forms import gap_of, is_call, is_zero, terms, transposed
 from quod.prove.order.formulas import cofactors, parts
@@ -17,8 +17,8 @@ from quod.prove.order.roots import roots
 from quod.prove.order.search import DEPTH
 from quod.tree import build
 from quod.tree.build import HALF, ONE, add, apply, divide, inverse, mul, neg, power, relation, sub
-from quod.tree.node import ORDERS, Node
-from quod.tree.walk import conjuncts, instance, substitute, transform
+from quod.tree.node import Node
+from quod.tree.walk import conjuncts, instance, replaced, substitute
 
 
 class Solution(NamedTuple):
@@ -29,7 +29,15 @@ class Solution(NamedTuple):
 def solution(problem: Problem) -> Solution | None:
     rules = problem.scope.attempt.rules
     for version in problem.versions():
-        for way in (_of_quadratic, _of_soft_threshold, _of_candidates, _of_separable, _of_sphere, _of_ends):
+        for way in (
+            _of_quadratic,
+            _of_soft_threshold,
+            _of_candidates,
+            _of_separable,
+            _of_few_entries,
+            _of_sphere,
+            _of_ends,
+        ):
             start = len(rules)
             found = way(version)
             if found and found.point:
@@ -142,9 +150,8 @@ def _of_soft_threshold(problem: Problem) -> Solution | None:
 
 
 def _candidates(problem: Problem) -> Iterator[Node]:
-    x, ends = problem.x, [fact for fact in problem.constraints if fact.op in ORDERS]
-    interior = problem.scope.assuming(*ends, *opened(ends, x))
-    if slope := slope_of(problem.objective, x, interior):
+    x, interior = problem.x, problem.interior()
+    if interior and (slope := slope_of(problem.objective, x, interior)):
         yield from roots(slope, x, interior)
     for part in parts(problem.objective):
         if is_call(part, "abs", "max", "min") and x.name in part.free:
@@ -197,9 +204,7 @@ def _of_separable(problem: Problem) -> Solution | None:
     inner, z = inner.fresh()
     coordinate = build.entry(x, own)
     pieces = (substitute(term, {index.name: own}), *(instance(fact, own) for fact in problem.constraints))
-    objective, *limits = (
-        transform(piece, lambda part: z if part == coordinate else part) for piece in pieces
-    )
+    objective, *limits = (replaced(piece, {coordinate: z}) for piece in pieces)
     if any(x.name in piece.free for piece in (objective, *limits)):
         return None
     constraints = tuple(part for limit in limits for part in conjuncts(limit))
@@ -212,6 +217,33 @@ def _of_separable(problem: Problem) -> Solution | None:
         build.over("sum", own, ONE, x.shape[0], each.value),
     )
     return Solution(each.point and build.tabulate(own, x.shape[0], each.point), value)
+
+
+def _of_few_entries(problem: Problem) -> Solution | None:
+    """The same, where the algebra has written the entries out."""
+    x, scope = problem.x, problem.scope
+    if not build.is_vector(x) or x.shape[0].op != "number" or problem.constraints:
+        return None
+    pending, found = list(terms(scope.simplify(problem.objective))), []
+    for place in range(1, int(x.shape[0].value) + 1):
+        inner, z = scope.fresh()
+        changed = {term: replaced(term, {build.entry(x, place): z}) for term in pending}
+        objective = add(*(term for term in changed.values() if z.name in term.free))
+        pending = [term for term in pending if z.name not in changed[term].free]
+        each = (
+            None if x.name in objective.free else solution(Problem(z, (), objective, inner, problem.unique))
+        )
+        if each is None:
+            return None
+        found.append(each)
+    if any(x.name in term.free for term in pending):
+        return None
+    scope.cite("a separable sum is minimised term by term")
+    points = [[each.point] for each in found if each.point]
+    return Solution(
+        build.block(points) if len(points) == len(found) else None,
+        add(*pending, *(each.value for each in found)),
+    )
 
 
 def _radius(problem: Problem) -> tuple[Node, bool] | None:

@@ -7,15 +7,18 @@ from functools import partial
 from quod.prove.algebra import differential
 from quod.prove.defined import is_defined
 from quod.prove.order.composition import has_abstract_part
-from quod.prove.order.domain import is_convex_constraint
+from quod.prove.order.domain import is_convex_constraint, opened
 from quod.prove.order.effort import attempted, cited
 from quod.prove.order.forms import is_call, product_parts, terms
 from quod.prove.order.loewner import is_definite
 from quod.prove.order.quadratics import quadratic
+from quod.prove.order.regularity import is_continuous_in, slope_of
+from quod.prove.order.search import at_least_zero
+from quod.prove.order.splitting import in_case
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import add, apply, divide, mul, neg, relation, sub
-from quod.tree.node import Node
+from quod.tree.node import ORDERS, Node
 from quod.tree.walk import conjuncts, instance, substitute, subtrees
 
 _WORK_OF_A_WAY = 60_000
@@ -85,9 +88,31 @@ class Problem:
         if not self.admits(point):
             return False
         ways = (
-            way for version in self.versions() for way in (version._is_stationary, version._beats_the_rest)
+            way for v in self.versions() for way in (v._falls_then_rises, v._is_stationary, v._beats_the_rest)
         )
         return any(attempted(self.scope, partial(way, point), _WORK_OF_A_WAY) for way in ways)
+
+    def interior(self) -> Scope | None:
+        """Of the least interval that the constraints plainly keep x in, if the objective is continuous there."""
+        x = self.x
+        ends = [fact for fact in self.constraints if fact.op in ORDERS and is_convex_constraint(fact, x.name)]
+        closed = self.scope.assuming(*ends)
+        if x.shape or has_abstract_part(self.objective, x) or not is_defined(self.objective, closed):
+            return None
+        return closed.assuming(*opened(ends, x)) if is_continuous_in(self.objective, x, closed) else closed
+
+    def _falls_then_rises(self, point: Node) -> bool:
+        interior = self.interior()
+        slope = interior and slope_of(self.objective, self.x, interior)
+        if not interior or not slope:
+            return False
+        shown = all(
+            in_case(
+                relation(op, self.x, point), partial(at_least_zero, signed, self.unique, depth=1), interior
+            )
+            for op, signed in (("gt", slope), ("lt", neg(slope)))
+        )
+        return shown and cited(interior, "the sign of the derivative")
 
     def _is_stationary(self, point: Node) -> bool:
         """The objective is convex, and does not fall from the point in any feasible direction."""

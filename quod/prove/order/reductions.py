@@ -4,7 +4,7 @@ from quod.prove.algebra import spectral
 from quod.prove.order.aggregates import Range, ranges_of
 from quod.prove.order.effort import cited
 from quod.prove.order.forms import as_power, is_call, is_zero, terms
-from quod.prove.order.formulas import cofactors, leaves, parts, replaced
+from quod.prove.order.formulas import cofactors, leaves, parts, with_values
 from quod.prove.order.function_lemmas import declared_behaviours, is_exponential, logarithmic
 from quod.prove.order.inequalities import Inequality
 from quod.prove.order.quadratics import quadratic
@@ -38,7 +38,7 @@ def by_witness(goal: Inequality) -> bool:
             scope, values[leaf] = with_witness(leaf, scope)
     return (
         bool(values)
-        and goal.follows_from(replaced(goal.gap, values), scope, cost=0)
+        and goal.follows_from(with_values(goal.gap, values), scope, cost=0)
         and cited(scope, "an extreme is reached")
     )
 

@@ -3,7 +3,7 @@
 from quod.prove.algebra import differential
 from quod.prove.defined import is_defined
 from quod.prove.order.forms import is_call, product_parts
-from quod.prove.order.formulas import is_leaf, parts, replaced
+from quod.prove.order.formulas import is_leaf, leaves, parts, with_values
 from quod.prove.scope import Scope
 from quod.tables.functions import FUNCTIONS
 from quod.tree import build
@@ -27,7 +27,7 @@ def is_continuous(formula: Node, x: Node, scope: Scope, point: Node | None = Non
         return True
     if not all(is_continuous(arg, x, scope, point) for arg in formula.args if not arg.is_proposition):
         return False
-    args = [replaced(arg, at) for arg in formula.args]
+    args = [with_values(arg, at) for arg in formula.args]
     match formula.op:
         case "add" | "neg" | "mul":
             return True
@@ -41,6 +41,12 @@ def is_continuous(formula: Node, x: Node, scope: Scope, point: Node | None = Non
             jumps = is_call(formula, "sign", "floor", "ceil") and not scope.holds(function.smooth(args[0]))
             return not jumps and scope.holds(function.domain(*args))
     return False
+
+
+def is_continuous_in(formula: Node, symbol: Node, scope: Scope) -> bool:
+    """As the symbol varies everywhere in the formula, inside its leaves too."""
+    plain = all(leaf == symbol or symbol.name not in leaf.free for leaf in leaves(formula))
+    return plain and not symbol.shape and is_continuous(formula, symbol, scope)
 
 
 def _is_x_log_x(product: Node, x: Node) -> bool:

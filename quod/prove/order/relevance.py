@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
-from quod.prove.algebra.polynomial import Undefined
 from quod.prove.order.facts import PICKS
 from quod.prove.order.forms import COMPARISONS, gap_of
 from quod.prove.order.formulas import is_leaf, leaves
@@ -22,10 +21,7 @@ def normal(proposition: Node, scope: Scope) -> Node:
         return proposition.with_args(*(normal(part, scope) for part in proposition.args))
     if proposition.op not in COMPARISONS or is_leaf(proposition):
         return proposition
-    try:
-        gap = scope.simplify(gap_of(proposition))
-    except Undefined:
-        return proposition
+    gap = scope.simplify(gap_of(proposition))
     return build.relation({"lt": "gt", "le": "ge"}.get(proposition.op, proposition.op), gap, 0)
 
 
@@ -33,9 +29,8 @@ def _versions(fact: Node, scope: Scope) -> tuple[Node, ...]:
     """An equation also stays as written, since the algebra may rewrite it by itself."""
     if is_leaf(fact) or any(part.op in OPTIMA for part in subtrees(fact)):
         return (fact,)
-    start = len(scope.attempt.rules)
-    found = normal(fact, scope)
-    del scope.attempt.rules[start:]
+    with scope.uncited():
+        found = normal(fact, scope)
     return (found, fact) if fact.op == "eq" or not leaves(found) else (found,)
 
 

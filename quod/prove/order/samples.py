@@ -20,7 +20,7 @@ _WANTED, _DRAWS = 16, 120
 
 def _draw(interval: Interval, whole: bool, random: Random) -> Any:
     low, high = float(interval.low), float(interval.high)
-    reach = 10 ** random.uniform(-1.5, 1.3)
+    reach = 10 ** (random.uniform(-1.5, 1.3) if random.random() < 0.85 else random.uniform(-3, 4))
     if low > -inf and high < inf:
         value = low + (high - low) * random.betavariate(0.6, 0.6)
     else:

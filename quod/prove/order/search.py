@@ -1,6 +1,8 @@
 """The strategies for inequalities, in the order in which they are tried."""
 
-from quod.prove.order import analysis, reductions, termwise
+from quod.prove.order import analysis, chords, reductions, termwise
+from quod.prove.order.aggregates import ranges_of
+from quod.prove.order.formulas import leaves
 from quod.prove.order.inequalities import Inequality
 from quod.prove.scope import Scope
 from quod.tree.node import Node
@@ -10,9 +12,10 @@ _STRATEGIES = (
     reductions.by_witness,
     reductions.by_factorwise_comparison,
     reductions.by_convex_combination,
-    reductions.by_spectrum,
-    termwise.by_jensen,
+    chords.by_chords,
     termwise.by_terms,
+    termwise.by_jensen,
+    reductions.by_spectrum,
     reductions.by_completing_the_square,
     reductions.by_inverse_function,
     analysis.by_subdivision,
@@ -24,4 +27,6 @@ _STRATEGIES = (
 
 
 def at_least_zero(gap: Node, strict: bool, scope: Scope, depth: int = DEPTH) -> bool:
-    return Inequality(gap, strict, scope, depth, _STRATEGIES).shown()
+    # Among sums there are many ways to go wrong and no sample to warn of them, so short proofs come first.
+    shallow = range(1, depth) if any(map(ranges_of, leaves(gap))) else ()
+    return any(Inequality(gap, strict, scope, limit, _STRATEGIES).shown() for limit in (*shallow, depth))

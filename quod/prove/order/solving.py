@@ -1,6 +1,7 @@
 """A proposition about numbers, put to Z3 with the facts and the lemmas that bear on it."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from quod.prove.domains import is_total
 from quod.prove.order.formulas import is_leaf, leaves, parts
@@ -35,10 +36,9 @@ def solved_with_aggregates(goal: Node, scope: Scope) -> bool:
     )
     known = [leaf for leaf in known if leaf not in guarded or is_total(leaf, scope)]
     written = [leaf for leaf in written if leaf in known or is_total(leaf, scope)]
-    start = len(scope.attempt.rules)
-    found = (*sum_lemmas(written, known, scope), *product_lemmas(written, known, scope))
-    lemmas = list(dict.fromkeys((rule, normal(lemma, scope)) for rule, lemma in found))
-    del scope.attempt.rules[start:]
+    found = chain(sum_lemmas(written, known, scope), product_lemmas(written, known, scope))
+    with scope.uncited():
+        lemmas = list(dict.fromkeys((rule, normal(lemma, scope)) for rule, lemma in found))
     lemmas = [(rule, lemma) for rule, lemma in lemmas if not scope.evident(lemma) or len(leaves(lemma)) > 1]
     facts = usable_facts([goal, *(lemma for _, lemma in lemmas)], scope)
     return bool(lemmas) and _with_lemmas(goal, facts, lemmas, scope)

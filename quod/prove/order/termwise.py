@@ -8,8 +8,8 @@ from quod.prove.order.aggregates import Range, ranges_in
 from quod.prove.order.bounds import bounds
 from quod.prove.order.domain import confined, within
 from quod.prove.order.effort import cited
-from quod.prove.order.forms import is_call, is_zero, linear, product_parts, terms
-from quod.prove.order.formulas import cofactors, is_transcendental, leaves, parts, replaced
+from quod.prove.order.forms import as_power, is_call, is_zero, linear, node_of, product_parts, terms
+from quod.prove.order.formulas import cofactors, is_transcendental, leaves, parts, with_values
 from quod.prove.order.function_lemmas import declared_behaviours
 from quod.prove.order.inequalities import Inequality
 from quod.prove.order.structure import is_nonzero
@@ -17,25 +17,29 @@ from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import ONE, add, apply, divide, mul, power, relation, sub
 from quod.tree.node import Node
+from quod.tree.walk import substitute
 
 
-def _gathered(gap: Node, over: Range) -> Iterator[tuple[Node, Node]]:
+def _term_of(factor: Node, over: Range) -> Node | None:
+    base, exponent = as_power(factor)
+    return over.term_of(base) if exponent == (2 if base.op == "norm" and base.name == "2" else 1) else None
+
+
+def _gathered(gap: Node, over: Range) -> list[tuple[Node, Node]]:
     """Ways to write the gap as the sum of a term, and a rest."""
-    seen = set()
+    ways = []
     for choice in (0, -1, None):
         inside, rest = [], []
-        for term in terms(gap):
+        for term in terms(node_of(linear(gap))):
             found = [
-                mul(weight, each) for factor, weight in cofactors(term) if (each := over.term_of(factor))
+                mul(weight, each) for factor, weight in cofactors(term) if (each := _term_of(factor, over))
             ]
             if len(found) == 1 or (found and choice is not None):
                 inside.append(found[choice or 0])
             else:
                 rest.append(term)
-        split = over.inner.simplify(add(*inside)), add(*rest)
-        if inside and split not in seen:
-            seen.add(split)
-            yield split
+        ways += [(add(*inside), over.outer.simplify(add(*rest)))] if inside else []
+    return list(dict.fromkeys(ways))
 
 
 def _shares(over: Range) -> Iterator[Node]:
@@ -52,24 +56,32 @@ def _shares(over: Range) -> Iterator[Node]:
 
 
 def by_terms(goal: Inequality) -> bool:
-    scope = goal.scope
-    for over in ranges_in(leaves(goal.gap), scope):
+    """The sums as written come first, since a given total may have cancelled a part of their terms."""
+    return any(
+        _compared(goal, over, term, rest)
+        for gap in dict.fromkeys((goal.written, goal.gap))
+        for over in ranges_in(leaves(gap), goal.scope)
+        for term, rest in _gathered(gap, over)
+    ) and cited(goal.scope, "comparison term by term")
+
+
+def _compared(goal: Inequality, over: Range, term: Node, rest: Node) -> bool:
+    scope, inner = goal.scope, over.inner
+    strict = goal.strict and not scope.evident(relation("gt", rest, 0))
+    if goal.follows_from(rest, strict=False, cost=goal.depth):
         inhabited = scope.evident(relation("le", over.low, over.high))
-        for term, rest in _gathered(goal.gap, over):
-            strict = goal.strict and not scope.evident(relation("gt", rest, 0))
-            if (
-                (inhabited or not strict)
-                and goal.follows_from(rest, strict=False, cost=goal.depth)
-                and (
-                    goal.follows_from(term, over.inner, strict)
-                    or (strict and _positive_once(term, over, goal))
-                )
-            ):
-                return cited(scope, "comparison term by term")
-            for share in () if is_zero(rest) else _shares(over):
-                if goal.follows_from(add(term, mul(rest, share)), over.inner):
-                    return cited(scope, "comparison term by term")
-    return False
+        if (inhabited or not strict) and goal.follows_from(term, inner, strict):
+            return True
+        if strict and _positive_once(inner.simplify(term), over, goal):
+            return True
+    for index in over.members():
+        if index.name in rest.free or strict:
+            one = substitute(term, {over.index.name: index})
+            if goal.follows_from(add(one, rest)) and goal.follows_from(term, inner, False):
+                return True
+    return not is_zero(rest) and any(
+        goal.follows_from(add(term, mul(rest, share)), inner) for share in _shares(over)
+    )
 
 
 def _positive_once(term: Node, over: Range, goal: Inequality) -> bool:
@@ -86,7 +98,8 @@ def _positive_once(term: Node, over: Range, goal: Inequality) -> bool:
 
 def by_jensen(goal: Inequality) -> bool:
     for over in ranges_in(leaves(goal.gap), goal.scope):
-        for term, rest in _gathered(goal.gap, over):
+        for written, rest in _gathered(goal.gap, over):
+            term = over.inner.simplify(written)
             for used, bound, facts in (*_log_sums(term, over), *_means(term, over)):
                 remainder = add(rest, over.total(over.inner.simplify(sub(term, used))), bound)
                 if goal.follows_from(remainder, goal.scope.assuming(*facts)):
@@ -150,7 +163,7 @@ def _means(term: Node, over: Range) -> Iterator[Bound]:
     for point in dict.fromkeys(points):
         scope, z = within(bounds(point, over.inner), over.outer)
         groups: dict[Node, list[Node]] = {}
-        for part in terms(replaced(term, {point: z})):
+        for part in terms(with_values(term, {point: z})):
             coefficient, numbers, _ = product_parts(part)
             fixed = [number for number in numbers if not over.varies(number)]
             weight = mul(*(number for number in numbers if over.varies(number)))
@@ -162,8 +175,8 @@ def _means(term: Node, over: Range) -> Iterator[Bound]:
                 mean = divide(over.total(mul(weight, point)), total)
                 facts = confined(bounds(point, over.inner), mean)
                 yield (
-                    mul(weight, replaced(function, {z: point})),
-                    mul(total, replaced(function, {z: mean})),
+                    mul(weight, with_values(function, {z: point})),
+                    mul(total, with_values(function, {z: mean})),
                     facts,
                 )
     for part in terms(term):
