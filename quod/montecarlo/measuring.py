@@ -57,6 +57,24 @@ def target_of(relation: Node, right: float) -> Target:
     return _TARGETS[relation.op](right)
 
 
+class _Bias:
+    """A statistic of a batch is biased. If that shrinks at least like 1/√size, it is less than 2.5 times what
+    halving the batch adds, which is measured."""
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._sum = self._squares = np.zeros(1)
+
+    def add(self, additions: Any) -> None:
+        self._count += len(additions)
+        self._sum = self._sum + additions.sum(axis=0)
+        self._squares = self._squares + (additions**2).sum(axis=0)
+
+    def bound(self, errors: float) -> Any:
+        """With this many standard errors of that measurement to spare."""
+        return 2.5 * (np.abs(self._sum) + errors * np.sqrt(self._squares)) / max(self._count, 1)
+
+
 class Measurement:
     """Made with a pilot run, which sizes the chunks and the tolerance and takes no part in the result.
 
@@ -73,7 +91,7 @@ class Measurement:
         self._is_median = self._method == "single" and left.op == "median"
         self.work = max(1.0, sum(side.probe(rng) for side in self._sides))  # for each draw
         self._hit_rate, self._batch = 1.0, 1
-        self._gaps, self._batches = np.zeros(1), 0
+        self._bias = _Bias()
         if self._method == "single" and len(self._sides[0].node.args) > 1:
             self._hit_rate = self._sides[0].hit_rate(rng, max(_PILOT, self._chunk))
         elif self._method == "batches":
@@ -135,8 +153,7 @@ class Measurement:
         if self._batch > 1 and np.isnan(pilot).any():  # a condition may be too rare for such batches
             self._batch *= 8
             pilot = self._gather(self._draw, count)
-        self._pilot_bias = self._caveats()[0] if self._batch > 1 else 0.0
-        self._gaps, self._batches = np.zeros(1), 0
+        self._pilot_bias, self._bias = self._bias.bound(errors=0), _Bias()
         if not self.is_difference:
             return pilot, None
         typical = self._gather(lambda rng, size: self._sides[0].estimates(rng, size, self._batch)[0], count)
@@ -155,10 +172,8 @@ class Measurement:
             np.subtract(*pair) if pair[1:] else pair[0] for pair in zip(*estimates, strict=True)
         )
         whole, *halves = map(self._entries, (whole, *halves))
-        if not halves:
-            return whole
-        self._gaps = self._gaps + ((halves[0] + halves[1]) / 2 - whole).sum(axis=0)
-        self._batches += size
+        if halves:
+            self._bias.add((halves[0] + halves[1]) / 2 - whole)
         return whole
 
     def _entries(self, estimates: Any) -> Any:
@@ -170,14 +185,14 @@ class Measurement:
         return np.where(usable, least, np.nan)[:, None]
 
     def _caveats(self) -> tuple[Any, str]:
-        """A bias that shrinks at least like 1/√batch is within 2.5 times what halving the batch adds."""
-        bias = 2.5 * np.abs(self._gaps) / max(self._batches, 1) + self._rounding
-        return bias, next(filter(None, (side.sample.doubt() for side in self._sides)), "")
+        doubt = next(filter(None, (side.sample.doubt() for side in self._sides)), "")
+        return self._bias.bound(errors=6) + self._rounding, doubt
 
     def run(self, label: str, draws: int, widest: float, options: Options) -> list[Comparison]:
         """A comparison for each entry. If the draws are too few for its own scale, that may grow up to `widest`."""
         settings = Settings(**options)
         claimed = self.claimed.ravel()
+        self._batch = min(self._batch, max(2, draws // _BATCHES // 2 * 2))
         scale = self.scale if math.isfinite(self.scale) else 0.0
         shortfall = math.sqrt(self.difficulty(settings.tolerance, draws) / EASY)
         scale = max(scale, min(widest, scale * shortfall if math.isfinite(shortfall) else widest))

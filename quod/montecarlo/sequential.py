@@ -169,7 +169,8 @@ def _compare_mean(
         low, high = intervals.bounded_interval(moments, settings.bounds, level)
     else:
         method, doubt = Method.APPROXIMATE, intervals.doubt(moments) or doubt
-        low, high = intervals.approximate_interval(moments, level)
+        # Half of the level is kept back for the error of the approximation.
+        low, high = intervals.approximate_interval(moments, level / 2)
         low, high = low - bias, high + bias
     width, doubt = settings.width(target), doubt if method is Method.APPROXIMATE else ""
     verdict, note = (
