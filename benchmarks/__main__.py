@@ -5,7 +5,7 @@ import importlib
 import os
 import platform
 
-SUITES = ("peers", "simulations", "learners", "starting", "scaling")
+SUITES = ("peers", "simulations", "learners", "calibration", "starting", "scaling")
 
 
 def main() -> None:

@@ -33,6 +33,7 @@ class _Task:
         self.finished = False
         self.step: StepBegun | None = None
         self.last_heard = time.monotonic()
+        self.last_death: tuple[int, int] | None = None  # how far the job had got
 
     @property
     def limit(self) -> float:
@@ -62,14 +63,19 @@ class _Task:
         self.finished = True
 
     def lose_worker(self, status: int, overdue: bool) -> None:
-        if overdue or ran_out_of_time(status):
+        """A step is lost with its worker. A death between steps may be chance, so the job gets another try."""
+        is_late = overdue or ran_out_of_time(status)
+        if is_late:
             reason = f"time limit of {self.limit:g} s reached"
         else:
             reason = f"the worker crashed or ran out of memory (exit status {status})"
-        if self.step is None:
+        progress = (self.delivered, len(self.answers))
+        if self.step:
+            self.hear(Answer(None, reason, self.silence))
+        elif is_late or progress == self.last_death:
             self.fail(f"{self.job.subject}: {reason}")
         else:
-            self.hear(Answer(None, reason, self.silence))
+            self.last_death, self.last_heard = progress, time.monotonic()
 
 
 def run(

@@ -33,6 +33,14 @@ def die_between_steps(steps):
     os.abort()
 
 
+def die_once(steps, marker):
+    yield "first"
+    if not marker.exists():
+        marker.touch()
+        os.abort()
+    yield "second"
+
+
 def refuse(steps):
     yield "first"
     raise QuodError("bad input")

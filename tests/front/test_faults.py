@@ -1,5 +1,6 @@
 """The command, as a real process, when things go wrong around it."""
 
+import json
 import os
 import signal
 import subprocess
@@ -41,13 +42,17 @@ def test_an_interrupt_leaves_no_process_and_no_half_written_report(tmp_path, num
 
 
 @pytest.mark.slow
-def test_a_killed_worker_costs_one_unknown(tmp_path):
-    (tmp_path / "stuck.py").write_text(STUCK)
-    write_claims(tmp_path / "a.jsonl", TRUE)
-    with start("check", "stuck.py", "a.jsonl", folder=tmp_path) as process:
-        os.kill(int(process.stderr.readline()), signal.SIGKILL)
-        out, err = process.communicate(timeout=60)
-    assert (out.splitlines()[-1], err, process.returncode) == ("1 proved, 1 unknown", "", 0)
+def test_a_killed_worker_costs_at_most_one_unknown(tmp_path):
+    # More output than a pipe holds, so the command is still running when its worker is killed.
+    write_claims(tmp_path / "a.jsonl", *(f"(x + {k})^2 = x^2 + {2 * k} x + {k}^2" for k in range(600)))
+    with start("check", "--json", "a.jsonl", folder=tmp_path) as process:
+        lines = [process.stdout.readline()]
+        [worker] = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        os.kill(int(worker), signal.SIGKILL)
+        lines += process.stdout.readlines()
+        assert "error" not in process.stderr.read()
+    verdicts = [json.loads(line)["verdict"] for line in lines]
+    assert process.returncode == 0 and len(verdicts) == 600 and verdicts.count("proved") >= 599
 
 
 def test_a_closed_pipe_is_silent(tmp_path):

@@ -81,6 +81,10 @@ def test_a_job_that_dies_keeps_what_it_gave_and_spares_the_next():
     assert refused == Failure("b", "bad input")
 
 
+def test_a_single_death_between_steps_costs_nothing(tmp_path):
+    assert pool.results_of(Job("sample_jobs:die_once", (tmp_path / "marker",))) == ["first", "second"]
+
+
 @posix
 def test_closing_a_run_ends_its_busy_worker():
     results = pool.run([job("pid", "sleep")])
