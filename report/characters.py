@@ -41,7 +41,7 @@ def _spelling(character: str) -> str:
         return rf"\llap{{{_ACCENTS[character]}{{}}}}"
     if formula := _formula(character):
         return rf"\ensuremath{{{{{formula}}}}}"
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return rf"\mbox{{{_ACCENTS[marks[0]]}{{{letter}}}}}"
     return rf"\mbox{{\footnotesize[U+{ord(character):04X}]}}\allowbreak"

@@ -61,7 +61,7 @@ def render(book: Book) -> str:
         finalize=markup.text,
     )
     # What a macro returns has been escaped already.
-    environment.concat = lambda pieces: Tex("".join(pieces))  # type: ignore[method-assign,assignment,misc]
+    environment.concat = lambda pieces: Tex("".join(pieces))  # type: ignore[method-assign]
     environment.filters.update(
         code=markup.code,
         prose=lambda source: _prose(source, headings),
@@ -95,7 +95,8 @@ def _prose(source: str, headings: Mapping[str, Heading]) -> Tex:
     """Plain text with `$...$` mathematics, `[[id]]` references and blank lines between paragraphs."""
 
     def paragraph(words: str) -> str:
-        pieces, end = [], 0
+        pieces: list[str] = []
+        end = 0
         for match in _PROSE.finditer(words):
             formula, name, code = match.groups()
             pieces.append(_typographic(words[end : match.start()]))

@@ -44,14 +44,16 @@ class Context:
 
     def check(self, claim: object, given: object = (), **options: Any) -> Checked:
         """`quod.check`, with this context's givens before any others."""
-        defaults: dict[str, Any] = {"seed": self._settings.seed, "timeout": self._settings.timeout}
-        return check(claim, self._with(given), **defaults | options)
+        options.setdefault("seed", self._settings.seed)
+        options.setdefault("timeout", self._settings.timeout)
+        return check(claim, self._with(given), **options)
 
     def simulate(self, claim: object, given: object = (), **options: Any) -> "Simulated":
         """`quod.simulate`, with this context's givens before any others."""
         from quod.api.simulating import simulate
 
-        return simulate(claim, given=self._with(given), **{"seed": self._settings.seed} | options)
+        options.setdefault("seed", self._settings.seed)
+        return simulate(claim, self._with(given), **options)
 
     def check_code(
         self, function: Callable[..., Any], formula: object, given: object = (), **options: Any
@@ -59,7 +61,7 @@ class Context:
         """`quod.check_code`, with this context's givens before any others."""
         from quod.api.code import check_code
 
-        options = {"seed": self._settings.seed} | options
+        options.setdefault("seed", self._settings.seed)
         return check_code(function, formula, given=self._with(given), **options)
 
     def _with(self, *given: object) -> tuple[object, ...]:

@@ -63,7 +63,7 @@ class _Task:
         self.finished = True
 
     def lose_worker(self, status: int, overdue: bool) -> None:
-        """A step is lost with its worker. A death between steps may be chance, so the job gets another try."""
+        """A step is lost with its worker. A death between steps may be chance: the job gets another try."""
         is_late = overdue or ran_out_of_time(status)
         if is_late:
             reason = f"time limit of {self.limit:g} s reached"
