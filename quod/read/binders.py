@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 
 from quod.read import names, ranges
 from quod.read.parser import Parser, Stretch
-from quod.read.token import NAME
+from quod.read.token import NAME, WORD
 from quod.tree import build
 from quod.tree.build import INFINITY
 from quod.tree.node import Node
@@ -127,9 +127,10 @@ def _find_differential(parser: Parser, first: int) -> Stretch:
         if text == r"\int":
             inner += 1
         elif stop := _differential(parser, place):
-            if not inner:
+            if inner:
+                inner -= 1
+            elif not (parser.knows("d") and _differential(parser, stop)):
                 return place, stop
-            inner -= 1
     raise parser.error(r"this integral needs its variable, as in `\, dx`", first)
 
 
@@ -138,7 +139,7 @@ def bound_name(parser: Parser) -> str:
     if parser.token.kind != NAME:
         raise parser.unexpected("a variable")
     name = names.written(parser)
-    if name.above and name.token.kind == NAME and parser.look(name.above[0]).kind != "word":
+    if (name.above and parser.look(name.above[0]).kind != WORD) or not names.is_printable(parser, name):
         raise parser.error("expected a variable", name.first)
     suffix = names.suffix(parser, name)
     return parser.resolve(name.token, suffix) or name.token.key + suffix

@@ -85,8 +85,10 @@ def of_each(
 def _shares_bounds(parser: Parser, sign: str, left: list[Node]) -> bool:
     """In `0 < a, b < 1` both names lie between both bounds."""
     signs = _RISING if sign in _RISING else _FALLING if sign in _FALLING else ()
-    end = parser.find(signs)
-    if end is None or any(part.free for part in left) or parser.find((",",), (parser.at, end)) is None:
+    end = parser.find(RELATIONS) if signs else None
+    if end is None or parser.tokens[end].text not in signs or any(part.free for part in left):
+        return False
+    if parser.find((",",), (parser.at, end)) is None:
         return False
     kinds = {
         parser.tokens[place].kind

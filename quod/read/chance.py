@@ -67,7 +67,7 @@ def moment(parser: Parser, kind: str) -> Node:
         subject, condition = _conditioned(parser)
         quantities = parser.values(subject)
     else:
-        quantities, condition = [functions.bare_argument(parser, first)], []
+        quantities, condition = [functions.bare_argument(parser, kind, first)], []
     if len(quantities) not in {"cov": (1, 2), "corr": (2,)}.get(kind, (1,)) or (
         kind == "median" and condition
     ):

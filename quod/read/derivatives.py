@@ -20,7 +20,10 @@ def _by_symbol(parser: Parser, target: Node, body: Node, first: int) -> Node:
         return build.derivative(target, body)
     if not body.shape:
         gradient = build.gradient(target, body)
-        return build.transpose(gradient) if parser.prefer(-1, "gradients as rows") else gradient
+        as_row = (
+            parser.partials_as_rows and parser.tokens[first].text != r"\nabla" and build.is_vector(target)
+        )
+        return build.transpose(gradient) if parser.prefer(-1, "gradients as rows") or as_row else gradient
     inner = body.args[0] if body.op == "transpose" else body
     if inner.op == "gradient" and inner.args[0] == target:
         return build.hessian(target, inner.args[1])

@@ -140,21 +140,23 @@ def enclosed(parser: Parser) -> Node:
     ):
         return parser.within(parser.group(any_closer=True), lambda: _cases(parser, parser.group()))
     if (
-        opener in (*PLAIN_BRACKETS, "{")
+        opener in (*PLAIN_BRACKETS, r"\left.")
         and token.partner > 0
         and evaluations.binding_script(parser, token.partner + 1)
     ):
         return evaluations.evaluated(
-            parser, token.partner + 1, lambda: parser.value(parser.group()), opener != "["
+            parser, token.partner + 1, lambda: parser.value(parser.group()), opener in ("(", r"\{")
         )
     stretch = parser.group()
     if opener == "[" and holds_statement(parser, stretch):
         return build.indicator(parser.within(stretch, parser.proposition))
-    if opener in PLAIN_BRACKETS or opener == "{":
+    if opener in (*PLAIN_BRACKETS, "{", r"\left."):
         value = _grouped(parser, opener, stretch, first)
         has_ends = (parser.token.text, parser.look(parser.after(parser.at + 1)).text) == ("_", "^")
-        if opener == "[" and has_ends and not value.shape and parser.ahead(2).text != "+":
+        if opener in ("[", r"\left.") and has_ends and not value.shape and parser.ahead(2).text != "+":
             return evaluations.between_ends(parser, value, first)
+        if opener == r"\left.":
+            raise parser.error("say where to evaluate, as in `|_{x = 0}`", first)
         return value
     if opener == r"\langle":
         parts = parser.values(stretch, (",", r"\mid"))

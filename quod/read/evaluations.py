@@ -3,10 +3,14 @@
 from collections.abc import Callable
 
 from quod.read import arrays, binders
+from quod.read.chains import RELATIONS
 from quod.read.parser import Parser, Stretch
+from quod.read.token import OPEN, Token
 from quod.tree import build
 from quod.tree.node import Node
 from quod.tree.walk import subtrees, unfold
+
+_ENDS_SIDE = {*RELATIONS, ",", "&", "\\\\", r"\implies", r"\iff", "and", "or"}
 
 
 def binding_script(parser: Parser, place: int) -> Stretch | None:
@@ -23,11 +27,23 @@ def bar_ahead(parser: Parser) -> int | None:
     """The place of the evaluation bar that ends the term which starts here."""
     for place in parser.outer():
         text = parser.tokens[place].text
-        if text == r"\mid" and binding_script(parser, place + 1):
+        if text == r"\mid" and (name := binding_script(parser, place + 1)):
+            if parser.texts(name)[:1] in ([token.text] for token in _earlier_terms(parser)):
+                parser.choose(place, "put brackets round what is evaluated", 1)
             return place
-        if place > parser.at and text in ("+", "-", "=", ",", r"\mid"):
+        if text in ("+", "-", r"\mid", *_ENDS_SIDE):
             break
     return None
+
+
+def _earlier_terms(parser: Parser) -> list[Token]:
+    """The tokens of this side's terms before this one, back to an earlier bar."""
+    start = parser.at
+    while start and (before := parser.tokens[start - 1]).kind != OPEN and before.text not in _ENDS_SIDE:
+        if before.partner > 0 and parser.texts((before.partner - 2, before.partner)) == [r"\mid", "_"]:
+            break
+        start = before.partner if before.partner >= 0 else start - 1
+    return parser.tokens[start : parser.at]
 
 
 def evaluated(

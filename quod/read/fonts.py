@@ -14,18 +14,11 @@ def embolden(name: str) -> str:
     return rf"\mathbf{{{name}}}" if len(name) == 1 else rf"\boldsymbol{{{name}}}"
 
 
-def _in_script(token: Token, tokens: list[Token]) -> bool:
-    """Whether the token is in a script of `tokens`: `\\mathbf{x_i}` has a plain index."""
-    depth = 0
-    for other in tokens:
-        if other is token:
-            break
-        depth += (other.text == "{") - (other.text == "}")
-    return depth > 0 and any(other.text in ("^", "_") for other in tokens)
-
-
 def restyle(font: str, tokens: list[Token]) -> None:
+    """Bold leaves scripts alone: `\\mathbf{x_i}` has a plain index."""
+    has_scripts, depth = any(token.text in ("^", "_") for token in tokens), 0
     for token in tokens:
+        depth += (token.text == "{") - (token.text == "}")
         if font in spellings.UPRIGHT:
             token.upright = True
         elif font in spellings.ALPHABETS:
@@ -34,5 +27,5 @@ def restyle(font: str, tokens: list[Token]) -> None:
                 token.twin = embolden(token.text)
         elif token.kind == NUMBER and len(tokens) == 1 and token.text in _BOLD_DIGITS:
             token.kind, token.text = NAME, embolden(token.text)
-        elif token.kind == NAME and not token.bold and not _in_script(token, tokens):
+        elif token.kind == NAME and not token.bold and not (has_scripts and depth > 0):
             token.text, token.twin, token.bold = embolden(token.text), token.text, True

@@ -58,14 +58,26 @@ def _operator_ahead(parser: Parser, distance: int = 0) -> bool:
     return bool(token.built_in) or token.text in _OPERATORS
 
 
-def bare_argument(parser: Parser, first: int, greedy: bool = False) -> Node:
+def _ends_argument(parser: Parser, name: str, opener: str) -> bool:
+    """Whether the operator that comes next, if any, plainly starts a new factor: `\\sin x \\cos x`."""
+    if not _operator_ahead(parser):
+        return False
+    following = parser.token.built_in or parser.token.text
+    if name == "log":
+        return following == "log" or not (opener == r"\frac" or following in ("exp", r"\prod", "det"))
+    if name in ("tr", "det"):
+        return following not in ("diag", "cov", r"\nabla")
+    return name in FUNCTIONS or following in (r"\mathbb{E}", r"\mathbb{P}", "var", "cov", "pr")
+
+
+def bare_argument(parser: Parser, name: str, first: int, greedy: bool = False) -> Node:
     """`\\log x`, `\\log 2\\pi`, `\\log \\det A`. Whether `\\log p \\, q` includes `q` is a fork."""
     if parser.accept("-"):
-        return build.neg(parser.deeper(lambda: bare_argument(parser, first, greedy=True)))
+        return build.neg(parser.deeper(lambda: bare_argument(parser, name, first, greedy=True)))
     coefficient = parser.token.kind == NUMBER and parser.ahead().kind == NAME and not parser.ahead().spaced
-    factors = [parser.factor()]
-    while parser.starts_factor() and not _operator_ahead(parser):
-        if not greedy and not (coefficient and len(factors) == 1):
+    opener, factors = parser.token.text, [parser.factor()]
+    while parser.starts_factor() and not _ends_argument(parser, name, opener):
+        if (_operator_ahead(parser) or not greedy) and not (coefficient and len(factors) == 1):
             likely = not (parser.token.spaced or parser.token.text in (*PLAIN_BRACKETS, r"\frac"))
             if parser.choose(first, "put the argument in brackets") == likely:
                 break
@@ -107,7 +119,7 @@ def power_may_be_inside(parser: Parser, first: int) -> bool:
 
 def _argument(parser: Parser, name: str, first: int) -> Node:
     if not is_bracketed(parser):
-        return bare_argument(parser, first, greedy=name == "tr")
+        return bare_argument(parser, name, first, greedy=name == "tr")
     if name == "log" and power_may_be_inside(parser, first):
         return parser.factor()
     start, stretch = parser.at, parser.group()

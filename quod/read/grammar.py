@@ -45,7 +45,9 @@ class Grammar(Parser):
             if not self.sizes.open:
                 return result
             if not self._settle_defaults():
-                sizes = self.declared_sizes()
+                counts = (self.givens.symbols.get(token.text) for token in self.tokens)
+                named = [count.node for count in counts if count and count.integer and not count.node.shape]
+                sizes = list(dict.fromkeys([*self.declared_sizes(), *named]))
                 name, (span, _) = next(iter(self.sizes.open.items()))
                 if len(sizes) != 1 and not (sizes and self.choices):
                     raise ReadError(

@@ -46,6 +46,7 @@ class Lexer:
         self.depth = depth
         self.spaced = False
         self.out: list[Token] = []
+        self.lefts: list[tuple[str, int, int]] = []  # each open `\left`, with its place in `out` and `text`
 
     def emit(self, kind: str, text: str, start: int, upright: bool = False) -> None:
         twin = _TWINS.get(text, "") if kind == NAME else ""
@@ -222,7 +223,13 @@ class Lexer:
     def delimiter(self, opens: bool, start: int) -> None:
         text = self.skip()
         text = {"<": r"\langle", ">": r"\rangle"}.get(text, text)
-        if text == ".":
+        if opens:
+            self.lefts.append((text, len(self.out), start))
+        opener, place, opened = self.lefts.pop() if self.lefts and not opens else ("", 0, 0)
+        if opener == "." and _SIMPLE.get(text, "  ")[1] == "|" and self.peek() in ("_", "^"):
+            self.out.insert(place, Token(OPEN, r"\left.", opened, opened + 1))
+            self.emit(CLOSE, r"\right|", start)
+        elif text == ".":
             if not opens and any(token.text == r"\{" for token in self.out):
                 self.emit(CLOSE, ".", start)
         elif simple := _SIMPLE.get(text):

@@ -4,6 +4,7 @@ from quod.errors import LimitError
 from quod.tree.node import Node
 
 MAX_LENGTH = 20_000  # characters in a formula
+MAX_GIVENS = 1_000  # of one claim
 MAX_NESTING = 50  # brackets, arguments and operators inside one another
 MAX_DIGITS = 1_000  # in one number
 MAX_NODES = 100_000  # in a formula, once its definitions are written out

@@ -7,7 +7,7 @@ from quod.errors import LimitError, ReadError, ShapeError
 from quod.read import ellipses, indices
 from quod.read.errors import UndeclaredError
 from quod.read.parser import Parser, Stretch
-from quod.read.token import NAME, UNKNOWN, WORD, Token, script
+from quod.read.token import NAME, NUMBER, UNKNOWN, WORD, Token, script
 from quod.tree import build
 from quod.tree.build import ONE
 from quod.tree.givens import Definition
@@ -15,6 +15,7 @@ from quod.tree.node import Node, Shape
 from quod.tree.walk import substitute
 
 SEPARATORS = (",", ";", r"\mid")
+_SIGNS_IN_NAMES = (*"+-,:()[]{}^_'*/=<>", r"\mid", r"\infty", r"\perp", r"\dagger", r"\circ", r"\setminus")
 _CONSTANTS = ("e", r"\pi", "I")
 
 
@@ -49,18 +50,22 @@ def written(parser: Parser) -> Written:
 
 def suffix(parser: Parser, name: Written, primes: bool = True, above: bool = True, below: bool = True) -> str:
     """The chosen scripts, as they are spelled in a symbol's name."""
-    for stretch in (name.above if above else None, name.below if below else None):
-        for place in range(*stretch or (0, 0)):
-            # A name is printed as it stands, so it holds nothing that quod does not know.
-            if parser.tokens[place].kind == UNKNOWN:
-                parser.seek(place)
-                raise parser.unexpected()
     text = "'" * name.primes if primes else ""
     if above and name.above:
         text += script("^", parser.tokens[slice(*name.above)])
     if below and name.below:
         text += script("_", parser.tokens[slice(*name.below)])
     return text
+
+
+def is_printable(parser: Parser, name: Written) -> bool:
+    """A name is printed as it stands, so its scripts hold only letters, digits and a few signs."""
+    scripts = [parser.tokens[slice(*stretch)] for stretch in (name.above, name.below) if stretch]
+    return all(scripts) and all(
+        token.kind in (NAME, WORD, NUMBER) or token.text in _SIGNS_IN_NAMES
+        for tokens in scripts
+        for token in tokens
+    )
 
 
 def sample_index(parser: Parser, name: Written) -> Stretch | None:
@@ -134,8 +139,12 @@ def _is_vector(parser: Parser, family: str) -> bool:
     return definition is not None and definition.count is not None and not definition.body.shape
 
 
-def undeclared(parser: Parser, name: Written) -> UndeclaredError:
+def undeclared(parser: Parser, name: Written) -> ReadError:
     token = name.token
+    for place in range(*name.below or (0, 0)):
+        if parser.tokens[place].kind == UNKNOWN:
+            parser.seek(place)
+            return parser.unexpected()
     key = token.key + suffix(parser, name, above=False)
     whole = name.below and (parser.resolve(token) or parser.tokens[name.below[0]].kind != NAME)
     shown = key if whole else token.key + "'" * name.primes
@@ -164,7 +173,8 @@ def listed_member(parser: Parser, name: Written) -> Node | None:
     if not name.below or not members or (members[0].shape and not build.is_vector(members[0])):
         return None
     (index,) = indices.read_indices(parser, name.below, 1)
-    indices.check_index(parser, index, build.number(len(members)), name.first)
+    if not index.free:
+        return None
     name.below = None
     return build.row(build.block([[build.transpose(m) if m.shape else m] for m in members]), index)
 

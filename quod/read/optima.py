@@ -8,6 +8,7 @@ from quod.errors import LimitError, ReadError
 from quod.read import binders, names, ranges, sets
 from quod.read.errors import AmbiguityError
 from quod.read.parser import Parser, Stretch
+from quod.read.propositions import holds_statement
 from quod.read.sizes import holds_unknown
 from quod.read.spellings import SUBJECT_TO
 from quod.read.token import NAME
@@ -68,7 +69,7 @@ def _in_subscript(parser: Parser, name: str, stop: int) -> bool:
 
 
 def _runs_over_integers(parser: Parser, below: Stretch, above: Stretch | None, first: int) -> bool:
-    texts = parser.texts(below)
+    texts = parser.texts(parser.split(below, (":",))[0])
     if above or r"\dots" in texts or (r"\in" in texts and texts[-3:-2] == ["["]):
         return True
     if r"\in" in texts and r"\{" not in texts:
@@ -114,7 +115,9 @@ def _variables(parser: Parser, below: Stretch) -> tuple[dict[str, sets.Set | Non
     constraints: list[Stretch] = []
     for clause in ranges.clauses(parser, below):
         sign = parser.find((*ranges.COMPARISONS, r"\in"), clause)
-        if sign is None or parser.tokens[sign].text == r"\in":
+        if not (found and holds_statement(parser, clause) and sign is None) and (
+            sign is None or parser.tokens[sign].text == r"\in"
+        ):
             domain = (
                 None if sign is None else parser.within((sign + 1, clause[1]), lambda: sets.read_set(parser))
             )

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import TypeVar
 
 from quod.errors import LimitError, ReadError, Span
@@ -22,7 +21,7 @@ T = TypeVar("T")
 Stretch = tuple[int, int]  # indices of tokens, end excluded
 BRACKETS = {
     "(": ")", "[": "]", "{": "}", r"\{": r"\}", "|": "|", r"\|": r"\|", r"\langle": r"\rangle",
-    r"\lceil": r"\rceil", r"\lfloor": r"\rfloor",
+    r"\lceil": r"\rceil", r"\lfloor": r"\rfloor", r"\left.": r"\right|",
 }  # fmt: skip
 PLAIN_BRACKETS = ("(", "[", r"\{")
 _SPARE_LETTERS = {"i": "ijklm", "j": "jklm", "k": "kjlm", "t": "tsuz", "u": "uzst"}
@@ -47,6 +46,8 @@ class Work:
 
 
 class Parser(ABC):
+    partials_as_rows = False  # the other layout of a derivative by a vector
+
     def __init__(
         self,
         text: str,
@@ -299,5 +300,7 @@ def _unknown(text: str) -> str:
         return f"quod does not know the character `{text}`" if text.isprintable() else f"unexpected {text!a}"
     if text in _COMMANDS or text in spellings.BOLD or text in spellings.UPRIGHT:
         return f"quod cannot read what follows `{text}`"
+    from difflib import get_close_matches
+
     close = get_close_matches(text, _COMMANDS, n=1, cutoff=0.75) if len(text) < 30 else []
     return f"quod does not know `{text}`" + (f": did you mean `{close[0]}`?" if close else "")

@@ -18,7 +18,8 @@ _SYNONYMS = {
     "positive semi definite": "positive semidefinite", "nonnegative definite": "positive semidefinite",
     "fullrank": "full rank", "independent and identically distributed": "iid", "integers": "integer",
     "antisymmetric": "skewsymmetric", "skew symmetric": "skewsymmetric",
-    "uppertriangular": "upper triangular",    "lowertriangular": "lower triangular", "strictly positive": "positive",
+    "uppertriangular": "upper triangular",    "lowertriangular": "lower triangular",
+    "strictly positive": "positive",
 }  # fmt: skip
 
 

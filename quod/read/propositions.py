@@ -6,7 +6,7 @@ from quod.read import ellipses, properties, ranges, sets
 from quod.read.chains import RELATIONS, all_of, chain, comma, of_each, read_list
 from quod.read.ellipses import DOTS
 from quod.read.parser import Parser, Stretch
-from quod.read.spellings import SUBJECT_TO
+from quod.read.spellings import PROSE, SUBJECT_TO
 from quod.read.token import NAME, WORD
 from quod.tree import build
 from quod.tree.node import BEHAVIOURS, Node
@@ -14,8 +14,8 @@ from quod.tree.walk import subtrees
 
 _OVER_EVENTS = (r"\bigcup", r"\bigcap")
 _STATEMENT_SIGNS = {
-    *RELATIONS, *_OVER_EVENTS, r"\in", r"\notin", r"\implies", r"\iff", "and", "or", "not", r"\cap", r"\cup",
-    "even", "odd",
+    *RELATIONS, *_OVER_EVENTS, r"\in", r"\notin", r"\implies", r"\iff", r"\cap", r"\cup",
+    *PROSE,
 }  # fmt: skip
 _QUANTIFIERS = ("for", r"\forall")
 
@@ -102,6 +102,10 @@ def _atom(parser: Parser) -> Node:
             return build.logic("not", inside) if negated else inside
 
         return all_of(of_each(parser, subjects, member, first))
+    if parser.accept("not") or parser.accept("is", "not"):
+        if len(names := properties.phrases(parser)) != 1 or len(subjects) != 1:
+            raise parser.error("`not` denies one property of one thing", first)
+        return build.logic("not", _described(parser, subjects, names, first))
     if parser.token.kind == WORD and DOTS not in subjects and (names := properties.phrases(parser)):
         return _described(parser, subjects, names, first)
     raise parser.unexpected(r"a relation such as `=` or `\le`")
@@ -204,7 +208,7 @@ def proposition(parser: Parser, is_claim: bool = False) -> Node:
         return (
             statement if condition == build.TRUE else build.logic("implies", condition, all_of([statement]))
         )
-    header = ranges.read_header(parser, range_, quantifies=True)
+    header = ranges.read_header(parser, range_, stated=stated)
 
     def read() -> Node:
         body = parser.within(stated, parser.proposition)

@@ -31,7 +31,7 @@ class Header:
     indices: list[Index] = field(default_factory=list)
     conditions: list[Node] = field(default_factory=list)
     compared: list[Node] = field(default_factory=list)  # other indices, whose range a new one may share
-    quantifies: bool = False  # after "for all", rather than under an operator
+    stated: Stretch | None = None  # the statement that a "for all" is about
 
     @property
     def variables(self) -> dict[str, Node]:
@@ -137,6 +137,27 @@ def _clause(parser: Parser, header: Header, stretch: Stretch) -> None:
             )
 
 
+def _brought_in(parser: Parser, header: Header, names: list[str]) -> list[str]:
+    """Which of the names in `i \\ne j` the clause binds."""
+    new = [name for name in names if not parser.knows(name)]
+    free = [name for name in names if name not in parser.bound]
+    if header.stated is None:
+        return new or free[:1] or names[:1]
+    # A declared index stays fixed in `x_j \ge x_i for all i \ne j`, but not in `A_{ij} = 0 for all i \ne j`.
+    sizes, stated = {size.name for size in parser.declared_sizes()}, parser.texts(header.stated)
+    is_equation = parser.find(("=",), header.stated) is not None
+    indices = [
+        name
+        for name in free
+        if name in new or (name not in sizes and name in stated and _is_index(parser, name))
+    ]
+    return (indices if is_equation or free[:1] != new else new) or names[:1]
+
+
+def _is_index(parser: Parser, name: str) -> bool:
+    return name in ("i", "j", "k", "l") and declared_range(parser, build.symbol(name)) is not None
+
+
 def _chain(parser: Parser, header: Header, stretch: Stretch) -> bool:
     """`j \\ne i`, `i < j`, `1 \\le i < j \\le n`: whether the clause brought in an index."""
     sides = parser.split(stretch, COMPARISONS)
@@ -162,12 +183,7 @@ def _chain(parser: Parser, header: Header, stretch: Stretch) -> bool:
     if len(sides) != 2 or header.indices:
         return False
     names = [name for side in sides if (name := simple_name(parser, side))]
-    new = [name for name in names if not parser.knows(name)]
-    if not new:
-        free = [name for name in names if name not in parser.bound]
-        sizes = {size.name for size in parser.declared_sizes()}
-        new = (free if header.quantifies and not sizes.intersection(free) else free[:1]) or names[:1]
-    if not new:
+    if not (new := _brought_in(parser, header, names)):
         return False
     indices = _add(parser, header, new)
     with parser.binding(header.variables):
@@ -187,9 +203,9 @@ def _chain(parser: Parser, header: Header, stretch: Stretch) -> bool:
 
 
 def read_header(
-    parser: Parser, below: Stretch, above: Stretch | None = None, quantifies: bool = False
+    parser: Parser, below: Stretch, above: Stretch | None = None, stated: Stretch | None = None
 ) -> Header:
-    header = Header(quantifies=quantifies)
+    header = Header(stated=stated)
     for clause in clauses(parser, below):
         _clause(parser, header, clause)
     if not header.indices:

@@ -1,9 +1,10 @@
 """The entry points: givens, claims, expressions, and every reading of a document's formula."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import lru_cache
 
-from quod.errors import LimitError, ReadError
+from quod.errors import LimitError, ReadError, ShapeError
 from quod.read import propositions
 from quod.read.errors import UndeclaredError
 from quod.read.given.declarer import Declarer
@@ -12,7 +13,7 @@ from quod.read.given.statement import statement
 from quod.read.given.subjects import one_name
 from quod.read.grammar import Grammar
 from quod.read.layout import without_layout
-from quod.read.limits import within_limits
+from quod.read.limits import MAX_GIVENS, within_limits
 from quod.read.names import suffix
 from quod.read.parser import Choices
 from quod.read.token import Token
@@ -22,6 +23,19 @@ from quod.tree.node import Node
 
 MOST_READINGS = 6
 _MOST_ATTEMPTS = 24
+_DECLARING = (
+    r"\in",
+    "random",
+    r"\sim",
+    r"\iid",
+    r"\ind",
+    "iid",
+    ":=",
+    "eigenvalues",
+    "singular",
+    "rows",
+    "columns",
+)
 
 
 @lru_cache(maxsize=4096)
@@ -45,7 +59,16 @@ def _expression(parser: Grammar) -> Node:
 
 def read_claim(text: str, givens: Givens) -> Node:
     """A proposition; several relations in a row are a `chain`."""
-    return _claim(Grammar(text, _tokens(text), givens))
+    parser = Grammar(text, _tokens(text), givens)
+    try:
+        return _claim(parser)
+    except ShapeError as error:
+        # Only `\nabla` has a fixed layout, so a clash must arise in both layouts of the other derivatives.
+        parser = Grammar(text, parser.tokens, givens)
+        parser.partials_as_rows = True
+        with suppress(ReadError):
+            return _claim(parser)
+        raise error from None
 
 
 def read_expression(text: str, givens: Givens) -> Node:
@@ -109,13 +132,17 @@ def _given(text: str, base: Givens, last_resort: bool) -> Givens:
 
 def _read_all(texts: tuple[str, ...], givens: Givens) -> Givens:
     """In order, but a given that names something undeclared waits for the others."""
-    waiting = list(texts)
-    last_resort = False
+    if len(texts) > MAX_GIVENS:
+        raise LimitError(f"a claim may have at most {MAX_GIVENS:,} givens")
+    waiting, last_resort = list(texts), False
     while waiting:
         failures: list[tuple[str, UndeclaredError]] = []
+        listed = [_names(text) for text in waiting[1:]]
+        declared_at = {name: place for place, (_, subjects) in enumerate(listed, 1) for name in subjects}
         for place, text in enumerate(waiting):
+            can_wait = declared_at and any(declared_at.get(name, 0) > place for name in _names(text)[0])
             try:
-                givens = _given(text, givens, last_resort or not _declared_later(text, waiting[place + 1 :]))
+                givens = _given(text, givens, last_resort or not can_wait)
             except UndeclaredError as error:
                 failures.append((text, error))
         if len(failures) == len(waiting):
@@ -126,17 +153,19 @@ def _read_all(texts: tuple[str, ...], givens: Givens) -> Givens:
     return givens
 
 
-def _declared_later(text: str, later: list[str]) -> bool:
-    """Whether a later given lists one of this given's names before `\\in` or the like."""
-    own = {token.text for token in _tokens(text) if token.is_name} if text.strip() else set()
-    for other in later:
-        texts = [token.text for token in tokenize(other)] if len(other) < 200 and own else []
-        verb = next(
-            (k for k, word in enumerate(texts) if word in (r"\in", "random", r"\sim", r"\iid", ":=")), 0
-        )
-        if own.intersection(texts[:verb]):
-            return True
-    return False
+def _names(text: str) -> tuple[list[str], list[str]]:
+    """All the letters of a given, and those that it lists before `\\in` or the like."""
+    try:
+        tokens = _tokens(text)
+    except ReadError:
+        return [], []  # reported when its turn comes
+    verb = next((place for place, token in enumerate(tokens) if token.text in _DECLARING), 0)
+    listed = [
+        token
+        for before, token in zip([None, *tokens], tokens[:verb], strict=False)
+        if not before or before.text in (",", "and")
+    ]
+    return [token.text for token in tokens if token.is_name], [token.text for token in listed]
 
 
 @lru_cache(maxsize=1024)

@@ -13,6 +13,8 @@ _MOST_POSTFIXES = 4
 def _transposes(parser: Parser, base: Node, text: str) -> bool:
     if text == r"\top" or (text == "T" and base.shape):
         return True
+    if text == "T" and parser.knows("T") and base.op == "mul" and any(factor.shape for factor in base.args):
+        return not parser.choose(parser.at - 3, r"write `^\top` for a transpose")
     if text == "T":
         return (
             not parser.knows("T")
@@ -25,7 +27,8 @@ def _transposes(parser: Parser, base: Node, text: str) -> bool:
 def _superscripted(parser: Parser, base: Node, stretch: Stretch, first: int) -> Node:
     texts = parser.texts(stretch)
     if len(texts) == 1 and (_transposes(parser, base, texts[0]) or (texts == ["'"] and base.shape)):
-        return build.transpose(base)
+        is_row = base.op == "transpose" and base.args[0].op == "row" and not base.span
+        return base.args[0] if is_row else build.transpose(base)
     if base.shape and texts[:-1] in (["-"], ["-", "1"]) and _transposes(parser, base, texts[-1]):
         return build.transpose(build.inverse(base))
     if texts == ["+"] and not base.shape:
@@ -66,7 +69,9 @@ def _scripted(parser: Parser, base: Node, below: Stretch | None, above: Stretch 
         and parser.texts(below)[-1:] not in ([":"], [r"\cdot"])
     ):
         texts = parser.texts(above)
-        of_matrix = len(texts) == 1 and _transposes(parser, base, texts[0]) and below[1] - below[0] > 1
+        of_matrix = (
+            len(texts) == 1 and _transposes(parser, base, texts[0]) and len("".join(parser.texts(below))) > 1
+        )
         if texts == ["-", "1"] and base.shape[0] == base.shape[1]:
             of_matrix = above < below or not parser.choose(first, r"write `(A^{-1})_{ij}` or `1 / A_{ij}`")
         if of_matrix and parser.look(below[0]).text not in (":", r"\cdot"):

@@ -13,8 +13,8 @@ LETTERS = frozenset(
     "\\" + name
     for name in _words(
         "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu"
-        " xi pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi"
-        " Pi Sigma Upsilon Phi Psi Omega ell hbar imath jmath"
+        " xi pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda"
+        " Xi Pi Sigma Upsilon Phi Psi Omega ell hbar imath jmath"
     )
 )
 # Two shapes of a letter are one symbol, unless both are declared.
@@ -121,7 +121,8 @@ PROSE = _words(
     " psd spd pd"
     " eigenvalues singular values random independent iid identically distributed mutually jointly has have"
     " the integer even odd nonnegative differentiable idempotent PSD SPD PD twice negative"
-    " nonpositive nonzero integers some whenever uncorrelated independently orthonormal upper lower triangular uppertriangular"
+    " nonpositive nonzero integers some whenever"
+    " uncorrelated independently orthonormal upper lower triangular uppertriangular"
     " lowertriangular skew skewsymmetric antisymmetric positivedefinite positivesemidefinite fullrank unit"
     " vector vectors matrix matrices variable variables function functions st subject to such that"
 )

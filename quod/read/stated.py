@@ -1,6 +1,6 @@
 """Givens, printed from their trees, so that a page shows what was checked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -29,10 +29,9 @@ def _for_each(fact: Node) -> Node:
     return fact.args[3] if fact.op == "forall" else fact
 
 
-def _subject(symbol: Symbol) -> str:
-    if symbol.count is None:
-        return latex(symbol.node)
-    return r", \dots, ".join(latex(symbol.member(index)) for index in (build.ONE, symbol.count))
+def _subject(symbol: Symbol, as_members: bool = False) -> str:
+    count = symbol.count or (symbol.node.shape[0] if as_members else None)
+    return Latex().family(symbol.node.name, count) if count else latex(symbol.node)
 
 
 def _space(shape: Shape, letter: str = "R") -> str:
@@ -79,7 +78,7 @@ def _facts(facts: list[Node], givens: Givens) -> Iterator[Formula]:
         if body.op in ("distributed", "independent_members") and (family := identical & body.args[0].free):
             symbol = givens.symbols[min(family)]
             facts = [other for other in facts if other.args != (symbol.node,) or "members" not in other.op]
-            yield _said(_subject(symbol), r"\text{ iid }", *body.args[1:])
+            yield _said(_subject(symbol, as_members=True), r"\text{ iid }", *body.args[1:])
         elif facts and (joined := _between(fact, facts[0])):
             del facts[0]
             yield _said(joined)
@@ -87,17 +86,17 @@ def _facts(facts: list[Node], givens: Givens) -> Iterator[Formula]:
             yield _said(_chained(fact))
 
 
-def _subjects(fact: Node) -> frozenset[str]:
-    """A fact about an array is not about its sizes."""
-    sizes = {name for part in subtrees(fact) for size in part.shape for name in size.free}
-    return fact.free - sizes or fact.free
+def _sizes(symbols: Collection[Symbol]) -> frozenset[str]:
+    parts = [part for symbol in symbols for part in (*symbol.node.shape, symbol.count) if part]
+    parts += [size for symbol in symbols for shape in symbol.parameters or () for size in shape]
+    return frozenset().union(*(part.free for part in parts))
 
 
 def _bearing_on(givens: Givens, about: Node) -> Givens:
     """The givens of the names in `about`, and of those that a fact or a definition ties to them."""
     names: set[str] = set()
     facts: set[Node] = set()
-    pending = [about]
+    pending, sizes = [about], _sizes(givens.symbols.values())  # a size ties nothing
     while pending:
         node = pending.pop()
         defined = {part.name for part in subtrees(node) if part.op == "named"} & givens.definitions.keys()
@@ -105,7 +104,7 @@ def _bearing_on(givens: Givens, about: Node) -> Givens:
             definition = givens.definitions[name]
             names |= definition.body.free - {parameter.name for parameter in definition.parameters}
         names |= node.free | defined
-        found = {fact for fact in givens.facts if _subjects(fact) & names} - facts
+        found = {fact for fact in givens.facts if (fact.free - sizes or fact.free) & names} - facts
         facts, pending = facts | found, [*pending, *found]
     return replace(
         givens,
@@ -123,9 +122,7 @@ def stated(givens: Givens, about: Node | None = None, since: Givens | None = Non
     before, after = since or Givens(), _bearing_on(givens, about) if about else givens
     symbols = [symbol for name, symbol in after.symbols.items() if before.symbols.get(name) != symbol]
     facts = [fact for fact in after.facts if fact not in before.facts]
-    parts = [part for symbol in symbols for part in (*symbol.node.shape, symbol.count) if part]
-    parts += [size for symbol in symbols for shape in symbol.parameters or () for size in shape]
-    sizes = frozenset().union(*(part.free for part in parts))
+    sizes = _sizes(symbols)
     from_one = {Node("ge", (symbol.node, build.ONE)): symbol for symbol in symbols if symbol.integer}
     naturals = [symbol for fact, symbol in from_one.items() if fact in facts]
     laws = [body.args[1] for body in map(_for_each, facts) if body.op == "distributed"]

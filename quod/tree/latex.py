@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from quod.tree import build
-from quod.tree.node import Node
+from quod.tree.node import BOUND_FROM, Node
 from quod.tree.printer import Level, Printed, Printer, decimal, is_family, script
 from quod.tree.walk import conjuncts
 
@@ -85,7 +85,11 @@ class Latex(Printer):
     def members(self, node: Node) -> str:
         if not is_family(node) or not node.shape:
             return self.text(node)
-        return r", \dots, ".join(self.member(node.name, [index])[0] for index in (build.ONE, node.shape[0]))
+        return self.family(node.name, node.shape[0])
+
+    def family(self, name: str, count: Node) -> str:
+        between = ", " if count == build.TWO else r", \dots, "
+        return between.join(self.member(name, [index])[0] for index in (build.ONE, count))
 
     def _independent(self, node: Node) -> Printed:
         return self.said(", ".join(map(self.members, node.args)), "independent")
@@ -141,7 +145,7 @@ class Latex(Printer):
         if node.name in _FENCES and not (node.name == "abs" and node.shape):
             return self.fenced(self.text(first), *_FENCES[node.name]), Level.ATOM
         if node.name == "factorial":
-            return self.text(first, Level.INDEXED) + "!", Level.POWER
+            return self.base(first) + "!", Level.POWER
         return self.binomial(*node.args) if node.name == "binomial" else self.other(node)
 
     def binomial(self, top: Node, bottom: Node) -> Printed:
@@ -179,9 +183,11 @@ class Latex(Printer):
 
     _variance = _covariance = _probability = _expectation
 
-    def operator(self, head: str, body: Node) -> Printed:
-        text, level = self.show(body)
-        return f"{head} {text if level >= Level.OPEN else self.fenced(text)}", Level.OPEN
+    def operator(self, head: str, body: Node, variable: Node | None = None) -> Printed:
+        """A later operator on the same variable, or a later product, would be read as outside this one."""
+        last = body.args[-1] if body.op == "mul" else None
+        rival = last and last.op in BOUND_FROM and (last.args[0] == variable or last.op == "product")
+        return f"{head} {self.text(body, Level.SLASHED if rival else Level.OPEN)}", Level.OPEN
 
     def _sum(self, node: Node) -> Printed:
         index, low, high = map(self.text, node.args[:3])
@@ -189,8 +195,12 @@ class Latex(Printer):
         if body.op == "only":
             condition, body = r",\, " + self.listed(conjuncts(body.args[0])), body.args[1]
         if node.op.endswith("_over"):
-            return self.operator(rf"{_LARGE[node.op]}_{{{index} = {low}, \dots, {high}{condition}}}", body)
-        return self.operator(f"{_LARGE[node.op]}_{{{index}={low}{condition}}}{script('^', high)}", body)
+            return self.operator(
+                rf"{_LARGE[node.op]}_{{{index} = {low}, \dots, {high}{condition}}}", body, node.args[0]
+            )
+        return self.operator(
+            f"{_LARGE[node.op]}_{{{index}={low}{condition}}}{script('^', high)}", body, node.args[0]
+        )
 
     _product = _max_over = _min_over = _sum
 
@@ -212,7 +222,7 @@ class Latex(Printer):
         point = (
             self.text(node.args[1], Level.INDEXED) + "^" + node.name if node.name else self.text(node.args[1])
         )
-        return self.operator(rf"\lim_{{{self.text(node.args[0])} \to {point}}}", node.args[2])
+        return self.operator(rf"\lim_{{{self.text(node.args[0])} \to {point}}}", node.args[2], node.args[0])
 
     def _minimum(self, node: Node) -> Printed:
         variable, domain, body = node.args
@@ -223,9 +233,9 @@ class Latex(Printer):
             case ["ge" | "gt" as above, "le" | "lt" as below] if len(facts) == 2:
                 ends = self.listed(fact.args[1] for fact in facts)
                 space, facts = "(["[above == "ge"] + ends + ")]"[below == "le"], []
-        conditions = self.listed(fact for fact in facts if fact != whole)
+        conditions = ", ".join(self.text(fact, Level.RELATION) for fact in facts if fact != whole)
         under = rf"{self.text(variable)} \in {space}" + f" : {conditions}" * bool(conditions)
-        return self.operator(f"{_LARGE[node.op]}_{{{under}}}", body)
+        return self.operator(f"{_LARGE[node.op]}_{{{under}}}", body, variable)
 
     _maximum = _argmin = _argmax = _minimum
 
@@ -267,7 +277,7 @@ class Latex(Printer):
             if order and function is inner and "^" not in inner.name and not inner.name.endswith("_"):
                 return self.called(inner.name + "'" * order, [point])
         where = f"_{{{self.text(variable)} = {self.text(point)}}}"
-        return self.evaluated(self.text(body, Level.OPEN)) + where, Level.SIGNED
+        return self.evaluated(self.text(body, Level.OPEN)) + where, Level.OPEN
 
     def evaluated(self, body: str) -> str:
         return rf"\left. {body} \right|"

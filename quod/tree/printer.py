@@ -112,11 +112,15 @@ class Printer:
         base = array.name if starred else self.text(array, Level.ATOM)
         return base + subscript, Level.POWER if starred else Level.INDEXED
 
+    def base(self, node: Node) -> str:
+        """What a power or a factorial applies to. `\\log(x)^2` has two readings."""
+        is_logarithm = node.op == "log_base" or (node.op, node.name) == ("apply", "log")
+        return self.fenced(self.text(node)) if is_logarithm else self.text(node, Level.INDEXED)
+
     def raised(self, base: Node, exponent: str) -> Printed:
-        # `A_{ij}^{-1}` and `\log(x)^2` have two readings.
+        # `A_{ij}^{-1}` may be an entry of the inverse.
         of_matrix = base.op == "entry" and len(base.args) > 2 and exponent in ("-1", r"\top")
-        unclear = of_matrix or base.op == "log_base" or (base.op, base.name) == ("apply", "log")
-        text = self.fenced(self.text(base)) if unclear else self.text(base, Level.INDEXED)
+        text = self.fenced(self.text(base)) if of_matrix else self.base(base)
         return text + (r"^\top" if exponent == r"\top" else script("^", exponent)), Level.POWER
 
     def _number(self, node: Node) -> Printed:

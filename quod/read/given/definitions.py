@@ -7,7 +7,6 @@ from quod.read import binders, names, optima
 from quod.read.given.subjects import one_name
 from quod.read.indices import sizes_indexed
 from quod.read.parser import Parser, Stretch
-from quod.read.token import NAME
 from quod.tree import build
 from quod.tree.givens import Definition
 from quod.tree.node import Node, Shape
@@ -59,7 +58,7 @@ def _is_free_index(parser: Parser, place: int) -> bool:
             and not symbol.random
             and all(token.text not in s.free for s in parser.declared_sizes())
         )
-    return token.kind == NAME and parser.is_new(token)
+    return parser.is_new(token) and (len(token.text) == 1 or token.text == r"\ell")
 
 
 def _indexed(parser: Parser, below: Stretch, body: Stretch, count: Node | None) -> Definition | None:
@@ -82,7 +81,7 @@ def _head(parser: Parser, head: Stretch) -> tuple[names.Written | None, Stretch 
     closer = parser.look(head[1] - 1)
     if closer.text in (")", "]") and closer.partner > head[0]:
         return one_name(parser, (head[0], closer.partner)), (closer.partner + 1, head[1] - 1)
-    return one_name(parser, head), None
+    return one_name(parser, head, or_square=True), None
 
 
 def defines(parser: Parser, head: Stretch) -> bool:
@@ -113,7 +112,7 @@ def read_definition(
         )
     else:
         definition = Definition(parser.value(body))
-    if parser.knows(key):
+    if parser.knows(key) or (key.endswith("^2") and parser.knows(key[:-2])):
         raise ReadError(
             f"`{key.rstrip('_')}` is declared already: for a condition on it, write `=`", parser.span(*head)
         )

@@ -4,7 +4,7 @@ from functools import partial
 
 from quod.errors import ReadError
 from quod.read import chains, properties, propositions, sets
-from quod.read.given import indexed, randomness
+from quod.read.given import indexed, laws, randomness
 from quod.read.given.declarer import Declarer
 from quod.read.given.definitions import defines, read_definition
 from quod.read.given.subjects import Subject, read_subjects
@@ -15,7 +15,7 @@ from quod.tree.build import ONE
 from quod.tree.givens import Definition, Symbol
 from quod.tree.node import BEHAVIOURS, Node
 
-_VERBS = {r"\in", ":", r"\perp", *randomness.DRAWN, *chains.RELATIONS}
+_VERBS = {r"\in", ":", r"\perp", *laws.DRAWN, *chains.RELATIONS}
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne")
 _PARTS = ("rows", "columns", "eigenvalues", "singular")
 
@@ -44,7 +44,7 @@ def statement(parser: Declarer) -> None:
         and parser.tokens[verb].text == r"\sim"
         and (bar := parser.find((r"\mid",), (start, verb)))
     ):
-        randomness.drawn_given(parser, (start, bar), (bar + 1, verb))
+        laws.drawn_given(parser, (start, bar), (bar + 1, verb))
         return
     if verb is not None and not parts and (subjects := read_subjects(parser, (start, verb))):
         parser.seek(verb)
@@ -81,9 +81,9 @@ def _quantified(parser: Declarer, subjects: Stretch, predicate: Stretch, quantif
         parser.size(family.last or ONE)
         if verb in _BOUNDS:
             _declare_number(parser, family)
-    if verb not in randomness.DRAWN or len(families) > 1:
+    if verb not in laws.DRAWN or len(families) > 1:
         return False
-    randomness.drawn_by_index(parser, families[0], predicate, quantifier)
+    laws.drawn_by_index(parser, families[0], predicate, quantifier)
     return True
 
 
@@ -101,8 +101,8 @@ def _predicates(parser: Declarer, subjects: list[Subject]) -> bool:
         parser.membership(subjects, parser.read_set())
     elif parser.accept("random"):
         randomness.random_in(parser, subjects)
-    elif verb in randomness.DRAWN or (verb in ("iid", "independent") and randomness.law_follows(parser)):
-        randomness.drawn(parser, subjects)
+    elif verb in laws.DRAWN or (verb in ("iid", "independent") and laws.law_follows(parser)):
+        laws.drawn(parser, subjects)
     elif verb == ":":
         _function(parser, subjects)
     elif verb in _PARTS:
@@ -159,13 +159,22 @@ def _is_space(parser: Declarer, values: sets.Set) -> bool:
     return not values.integer and values.conditions(parser, build.zeros(values.shape)) == build.TRUE
 
 
+def _as_family(parser: Declarer, subjects: list[Subject]) -> list[Subject]:
+    """`x_1, x_2, x_3`, listed in full."""
+    token, span = subjects[0].token, (subjects[0].stretch[0], subjects[-1].stretch[1])
+    counted = all(subject.key == f"{token.key}_{place}" for place, subject in enumerate(subjects, 1))
+    if not counted or any(parser.knows(subject.key) for subject in subjects):
+        return subjects
+    return [Subject(token, "_", span, build.number(len(subjects)))]
+
+
 def _parts(parser: Declarer, subjects: list[Subject]) -> None:
     kind = parser.take().text
     if kind == "singular":
         parser.expect("values")
         kind = "singular values"
     parser.expect("of")
-    matrix, (subject, *others) = parser.expression(), subjects
+    matrix, (subject, *others) = parser.expression(), _as_family(parser, subjects)
     if others or subject.last is None or not matrix.shape:
         raise parser.error(r"expected a family and a matrix, as in `x_1, \dots, x_n \text{ rows of } X`", 0)
     count, (rows, columns) = parser.size(subject.last), matrix.shape

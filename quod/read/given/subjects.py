@@ -20,7 +20,7 @@ class Subject:
         return self.token.key + self.suffix
 
 
-def one_name(parser: Parser, stretch: Stretch) -> names.Written | None:
+def one_name(parser: Parser, stretch: Stretch, or_square: bool = False) -> names.Written | None:
     """The name that fills a stretch. Powers and transposes are no part of a name."""
     if stretch[0] >= stretch[1] or not parser.tokens[stretch[0]].is_name:
         return None
@@ -29,10 +29,10 @@ def one_name(parser: Parser, stretch: Stretch) -> names.Written | None:
         name = names.written(parser)
         whole = parser.at == parser.stop
         parser.seek(parser.stop)
-        return name if whole else None
+        return name if whole and names.is_printable(parser, name) else None
 
     name = parser.within(stretch, read)
-    if name and name.above:
+    if name and name.above and not (or_square and parser.texts(name.above) == ["2"]):
         above = parser.tokens[slice(*name.above)]
         label = above and (above[0].kind == WORD or above[0].text in ("(", "+", r"\dagger", r"\circ"))
         if not label and not (len(above) > 2 and all(token.kind == NAME for token in above)):

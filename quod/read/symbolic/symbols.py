@@ -170,7 +170,7 @@ class _Declarer:
         if len(lengths) != 1 or any(len(use.indices) != 1 for use in uses):
             name = name_of(base)
             raise ReadError(
-                rf"the length of `{name}` is unclear: give it, as in `{name}_1, \dots, {name}_n \in \mathbb{{R}}`"
+                rf"give the length of `{name}`, as in `{name}_1, \dots, {name}_n \in \mathbb{{R}}`"
             )
         count = self.size(lengths[0])
         node = build.symbol(name_of(base) + "_", (count, build.ONE))
