@@ -152,9 +152,10 @@ def trials_of(
             yield angle, trials, trial
 
 
-def search(claim: Node, givens: Givens, seed: int = 0, effort: Literal["quick", "full"] = "full") -> Search:
+def search(claim: Node, givens: Givens, seed: int = 0, effort: Literal["quick", "full"] | Effort = "full") -> Search:
     """A counterexample satisfies every given, and is confirmed in rationals or balls."""
-    claim, givens, budget = unfold(claim), givens.unfolded(), _EFFORTS[effort]
+    claim, givens = unfold(claim), givens.unfolded()
+    budget = effort if isinstance(effort, Effort) else _EFFORTS[effort]
     if moves_a_given(claim, givens):
         return Search(
             reason="a derivative by a parameter of a distribution or a spectrum cannot be evaluated"

@@ -67,6 +67,7 @@ def one_sided_limit(term: Scalar, x: Variable, end: Real, inner: Real) -> Real:
 def _extrapolated(values: list[Real]) -> Real:
     """Richardson's estimate of where values at doubling arguments are heading."""
     meter().estimated = True
+    values = list(map(arb, values))
     if abs(values[-1] - values[-2]) < _TOLERANCE:
         return values[-1] + arb(0, _TOLERANCE)
     for order in range(1, len(values) - 1):

@@ -212,7 +212,11 @@ def rebuild(term: Term, args: list[Scalar]) -> Scalar:
         case "select":
             return select(args[0], lambda: args[1], lambda: args[2])
         case "table":
-            return Term("table", tuple(args)) if isinstance(args[0], Term) else args[1 + reals.whole(args[0])]
+            if isinstance(args[0], Term):
+                return Term("table", tuple(args))
+            if not 0 <= reals.whole(args[0]) < len(args) - 1:
+                raise Unknown("an index is out of range")
+            return args[1 + reals.whole(args[0])]
     return term.resume(*args) if isinstance(term, Deferred) else apply(term.op, *args)
 
 
