@@ -20,6 +20,8 @@ from quod.tree.build import HALF, ONE, add, apply, divide, inverse, mul, neg, po
 from quod.tree.node import Node
 from quod.tree.walk import conjuncts, instance, replaced, substitute
 
+_DUAL = {"2": "2", "1": "inf", "inf": "1"}
+
 
 class Solution(NamedTuple):
     point: Node | None  # None unless it is the only one
@@ -246,8 +248,8 @@ def _of_few_entries(problem: Problem) -> Solution | None:
     )
 
 
-def _radius(problem: Problem) -> tuple[Node, bool] | None:
-    """If x ranges over a sphere or a ball about zero: its radius, and whether it is the ball."""
+def _radius(problem: Problem) -> tuple[Node, str] | None:
+    """If x ranges over a sphere or a ball about zero: its radius, and the kind of norm."""
     x, scope = problem.x, problem.scope
     if (
         not build.is_vector(x)
@@ -258,27 +260,27 @@ def _radius(problem: Problem) -> tuple[Node, bool] | None:
     size, bound = problem.constraints[0].args
     if x.name in bound.free or not scope.holds(relation("gt", bound, 0)):
         return None
-    for measure, radius in ((build.norm(x), bound), (mul(transposed(x), x), power(bound, HALF))):
-        if scope.simplify(size) == scope.simplify(measure):
-            return radius, problem.constraints[0].op == "le"
-    return None
+    if scope.simplify(size) == scope.simplify(mul(transposed(x), x)):
+        return power(bound, HALF), "2"
+    return next(
+        ((bound, kind) for kind in _DUAL if scope.simplify(size) == scope.simplify(build.norm(x, kind))), None
+    )
 
 
 def _of_sphere(problem: Problem) -> Solution | None:
-    """A linear function by Cauchy–Schwarz, and a quadratic form by the Rayleigh quotient."""
+    """A linear function by the dual norm, and a quadratic form by the Rayleigh quotient."""
     scope, sphere = problem.scope, _radius(problem)
     form = sphere and _free_form(problem.objective, problem)
     if not sphere or not form:
         return None
-    radius, is_ball = sphere
+    (radius, kind), is_ball = sphere, problem.constraints[0].op == "le"
     if is_zero(form.curvature):
-        scope.cite("the Cauchy–Schwarz inequality")
-        length = build.norm(form.slope)
-        point = (
-            neg(divide(mul(radius, form.slope), length)) if scope.evident(relation("gt", length, 0)) else None
-        )
+        scope.cite("the Cauchy–Schwarz inequality" if kind == "2" else "Hölder's inequality")
+        length = build.norm(form.slope, _DUAL[kind])
+        unique = kind == "2" and scope.evident(relation("gt", length, 0))
+        point = neg(divide(mul(radius, form.slope), length)) if unique else None
         return Solution(point, sub(form.constant, mul(radius, length)))
-    for fact in scope.facts if is_zero(form.slope) else ():
+    for fact in scope.facts if is_zero(form.slope) and kind == "2" else ():
         if fact.op in ("eigenvalues", "singular_values") and fact.args[0].shape == problem.x.shape:
             family, matrix = fact.args
             exponent = 1 if fact.op == "eigenvalues" else 2

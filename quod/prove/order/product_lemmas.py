@@ -1,7 +1,7 @@
 """Instances of the classical inequalities between inner products, traces, norms and eigenvalues."""
 
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 from quod.prove.order.aggregates import letters_of
 from quod.prove.order.forms import gap_of, transposed
@@ -176,14 +176,19 @@ def _determinants(words: list[tuple[Node, ...]], known: list[Node], scope: Scope
                 "the AM–GM inequality",
                 relation("le", log_det, mul(size, apply("log", build.divide(total, size)))),
             )
-    for rule, matrix, _ in semidefinite_matrices([], scope):
-        if (
-            matrix.op == "add"
-            and len(matrix.args) == 2
-            and matrix.args[1].op == "neg"
-            and definiteness(matrix.args[1].args[0], scope) != REALS
-        ):
-            yield rule, relation("ge", build.det(matrix.args[0]), build.det(matrix.args[1].args[0]))
+    matrices = [leaf.args[0] for leaf in known if leaf.op == "det"]
+    for larger, smaller in permutations([*matrices, *(identity(m.shape[0]) for m in matrices[:1])], 2):
+        if larger.shape == smaller.shape and definiteness(smaller, scope) != REALS:
+            excess = scope.simplify(sub(larger, smaller))
+            if (sign := definiteness(excess, scope).meet(definiteness(sub(larger, smaller), scope))) != REALS:
+                op = "gt" if sign == POSITIVE else "ge"
+                yield (
+                    "the determinant keeps the order of matrices",
+                    relation(op, build.det(larger), build.det(smaller)),
+                )
+                if excess in matrices:
+                    least = add(build.det(smaller), build.det(excess))
+                    yield "Minkowski's determinant inequality", relation("ge", build.det(larger), least)
 
 
 def _tangents(known: list[Node], scope: Scope) -> Iterator[Lemma]:

@@ -3,12 +3,14 @@
 from quod.prove.algebra import spectral
 from quod.prove.order.aggregates import Range, ranges_of
 from quod.prove.order.effort import cited
-from quod.prove.order.forms import as_power, is_call, is_zero, terms
+from quod.prove.order.forms import as_power, is_call, is_word, is_zero, product_parts, terms, transposed
 from quod.prove.order.formulas import cofactors, leaves, parts, with_values
 from quod.prove.order.function_lemmas import declared_behaviours, is_exponential, logarithmic
 from quod.prove.order.inequalities import Inequality
+from quod.prove.order.intervals import POSITIVE
 from quod.prove.order.quadratics import quadratic
 from quod.prove.order.splitting import exhaustive_cases, in_every_case, with_witness
+from quod.prove.order.structure import definiteness, is_nonzero, mirrors
 from quod.prove.scope import is_infinite
 from quod.tree import build
 from quod.tree.build import add, apply, divide, mul, power, relation, sub
@@ -113,6 +115,32 @@ def by_completing_the_square(goal: Inequality) -> bool:
                 return cited(scope, "a semidefinite quadratic form")
         elif is_definite(form.curvature, True, scope, 0) and goal.follows_from(form.least_value(), cost=0):
             return cited(scope, "completing the square")
+    return False
+
+
+def by_schur_complement(goal: Inequality) -> bool:
+    """uᵀ M⁻¹ u is 2 tᵀ u − tᵀ M t at t = M⁻¹ u, so it is enough to treat every t."""
+    for term in terms(goal.gap):
+        for form, weight in cofactors(term):
+            letters, middle = form.args, len(form.args) // 2
+            if (
+                not is_word(form)
+                or len(letters) % 2 == 0
+                or letters[middle].op != "inverse"
+                or product_parts(weight)[0] > 0
+            ):
+                continue
+            matrix, u = letters[middle].args[0], mul(*letters[middle + 1 :])
+            if definiteness(matrix, goal.scope) == POSITIVE and mirrors(
+                mul(*letters[:middle]), u, goal.scope
+            ):
+                scope, t = goal.scope.fresh(u)
+                scope = scope.assuming(
+                    *([relation("ne", t, build.zeros(t.shape))] if is_nonzero(u, scope) else [])
+                )
+                value = sub(mul(2, transposed(t), u), mul(transposed(t), matrix, t))
+                if goal.follows_from(with_values(goal.gap, {form: value}), scope):
+                    return cited(scope, "the Schur complement")
     return False
 
 

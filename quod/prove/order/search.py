@@ -17,6 +17,7 @@ _STRATEGIES = (
     termwise.by_jensen,
     reductions.by_spectrum,
     reductions.by_completing_the_square,
+    reductions.by_schur_complement,
     reductions.by_inverse_function,
     analysis.by_subdivision,
     reductions.by_cases,

@@ -6,7 +6,7 @@ from quod.prove.domains import is_total
 from quod.prove.order.effort import attempted, cited
 from quod.prove.order.facts import finite_set
 from quod.prove.order.forms import is_call, negation
-from quod.prove.order.formulas import leaves, parts
+from quod.prove.order.formulas import is_transcendental, leaves, parts
 from quod.prove.order.solving import solved
 from quod.prove.scope import Scope
 from quod.tree import build
@@ -15,7 +15,7 @@ from quod.tree.node import OPTIMA, Node
 from quod.tree.walk import instance, subtrees
 
 
-def _alternatives(part: Node) -> Iterator[list[Node]]:
+def _alternatives(part: Node, scope: Scope) -> Iterator[list[Node]]:
     """Conditions of which one always holds, and each of which fixes the part's branch."""
     if part.op in ("indicator", "cases"):
         for condition in part.args[::2]:
@@ -26,6 +26,9 @@ def _alternatives(part: Node) -> Iterator[list[Node]]:
     elif is_call(part, "abs", "max", "min") and not part.shape:
         first, second = (*part.args, build.ZERO)[:2]
         yield [relation("ge", first, second), relation("lt", first, second)]
+    elif is_transcendental(part) and (part.op == "power" or part.name == "log") and not part.shape:
+        if scope.evident(relation("ge", part.args[0], 0)):
+            yield [relation(op, part.args[0], 0) for op in ("gt", "eq")]
     elif is_call(part, "sign") and not part.shape:
         yield [relation(op, part.args[0], 0) for op in ("gt", "lt", "eq")]
 
@@ -44,7 +47,7 @@ def exhaustive_cases(node: Node, scope: Scope) -> list[Node] | None:
     ]
     bound = {part.args[0].name for part in subtrees(node) if part.op in OPTIMA}
     for part in (*reversed(parts(node)), *(part for part in reversed(outer) if not part.free & bound)):
-        for cases in _alternatives(part):
+        for cases in _alternatives(part, scope):
             if is_total(cases[0], scope) and not any(map(scope.evident, cases)):
                 return cases
     return None

@@ -43,8 +43,8 @@ def _gathered(gap: Node, over: Range) -> list[tuple[Node, Node]]:
 
 
 def _shares(over: Range) -> Iterator[Node]:
-    """Terms whose sum is 1: equal ones, and those of each given total."""
-    scope = over.outer
+    """Terms whose sum is 1: equal ones, those of each given total, and the mean of those."""
+    scope, given = over.outer, []
     if scope.evident(relation("le", over.low, over.high)):
         yield divide(1, add(sub(over.high, over.low), 1))
     for fact in scope.facts:
@@ -52,7 +52,10 @@ def _shares(over: Range) -> Iterator[Node]:
             if term := over.term_of(leaf):
                 total = scope.simplify(over.total(term))
                 if scope.evident(relation("ne", total, 0)):
-                    yield divide(term, total)
+                    given.append(divide(term, total))
+    yield from given
+    if len(given) > 1:
+        yield divide(add(*given), len(given))
 
 
 def by_terms(goal: Inequality) -> bool:
