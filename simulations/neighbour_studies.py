@@ -132,7 +132,9 @@ def one_nn_not_a_tree(run: Run) -> None:
     corners, depths = (np.array([[0.0, 0.0], [1.0, 1.0]]), np.array([False, True])), (2, 4, 8)
     rule, x = _knn(corners, 1), run.rng("training").random((20_000, 2))
     labels = rule(x)
-    run.always("1-NN follows the sign of g", labels == (run.formula("line", x=x[:, 0], y=x[:, 1]) > 0))
+    g, squares = run.formula("line", x=x[:, 0], y=x[:, 1]), ((x[:, None] - corners[0]) ** 2).sum(axis=2)
+    run.equal("difference of the squared distances", squares[:, 0] - squares[:, 1], g)
+    run.always("1-NN follows the sign of g", labels == (g > 0))
     tree = fit_tree(x, labels, max(depths))
 
     def votes(depth: int, queries: Array) -> Array:

@@ -45,7 +45,8 @@ class CheckedCode(CodeOutcome):
             verb = "raises " if isinstance(found.returned, Exception) else "returns"
             return (
                 f"disagrees{inputs and ' at '}{inputs}\n"
-                f"  the function {verb} {_shown(found.returned)}\n  the formula gives    {_shown(found.expected)}"
+                f"  the function {verb} {_shown(found.returned)}\n"
+                f"  the formula gives    {_shown(found.expected)}"
             )
         if not self:
             return f"inconclusive: {self.reason}"
@@ -65,9 +66,9 @@ def check_code(
 ) -> CheckedCode:
     r"""Compare a NumPy function with a formula's exact value, at inputs that satisfy the givens.
 
-    Each parameter names a symbol or a definition (`lam` or `lambda_` for `\lambda`, `hat_w` for `\hat{w}`), or
-    `arguments` lists what to pass, in order. The tolerance is relative for values above 1. A failing input is
-    shrunk, and kept in `.counterexample.inputs`.
+    Each parameter names a symbol or a definition (`lam` or `lambda_` for `\lambda`, `hat_w` for `\hat{w}`),
+    or `arguments` lists what to pass, in order. The tolerance is relative for values above 1. A failing input
+    is shrunk, and kept in `.counterexample.inputs`.
 
     >>> check_code(lambda w: 2 * w, r"\nabla_w w^\top w", given=[r"w \in \mathbb{R}^d"]).verdict
     'agrees'

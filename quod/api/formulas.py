@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from quod.api.checking import listed_givens
+from quod.api.checking import listed_givens, refuse_other_kinds
 from quod.errors import QuodError, ReadError
 from quod.read import read_claim, read_expression
 from quod.read.from_sympy import read_mixed_givens
@@ -15,7 +15,8 @@ def read_formula(formula: object, given: object) -> tuple[Node, Givens]:
     """A proposition or an expression, from LaTeX, SymPy or a plain number."""
     if isinstance(formula, int | float) and not isinstance(formula, bool):
         formula = f"{Decimal(str(formula)):f}"
-    formula, *statements = listed_givens([formula, *listed_givens(given)])
+    refuse_other_kinds(formula, "claim")
+    statements = listed_givens(given)
     if any(isinstance(text, str) and swallowed_command(text) for text in (formula, *statements)):
         raise QuodError('a TeX command became a control character; write a raw string, as in r"\\frac"')
     givens = read_mixed_givens(statements, [formula])

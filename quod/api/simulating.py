@@ -10,9 +10,9 @@ from quod.catalogue.result import Result
 from quod.errors import QuodError
 from quod.exhibits import Figure, Table
 from quod.montecarlo import summary
-from quod.montecarlo.choosing import OwnSampler
 from quod.montecarlo.claims import Request, simulate_claim
 from quod.montecarlo.outcome import SimulationOutcome
+from quod.montecarlo.samplers import OwnSampler
 from quod.montecarlo.sequential import Options
 from quod.tree import build
 from quod.tree.givens import Givens, Symbol
@@ -61,8 +61,8 @@ def simulate(
 
     `at` fixes some symbols and quod chooses the rest; `sweep` gives one symbol a list of values.
     `sampler(rng, size, ...)` draws the random symbols instead; if the claim is only a formula, it draws the
-    quantity whose mean that is, within `bounds` if those are known. A true claim disagrees with chance at most
-    `level`. To agree, an interval must be no wider than `tolerance` times the value, or than `absolute`.
+    quantity whose mean that is, within `bounds` if those are known. A true claim disagrees with chance at
+    most `level`. To agree, an interval must be no wider than `tolerance` times the value, or than `absolute`.
     `draws` caps each comparison.
 
     >>> simulate(r"\mathbb{E}[X^2] = \frac{1}{3}", given=[r"X \sim \text{Uniform}(0, 1)"]).verdict

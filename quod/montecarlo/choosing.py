@@ -1,32 +1,25 @@
 """Settings that satisfy the givens: the user's values, and the refuter's choice of the rest."""
 
-import inspect
 import itertools
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from random import Random
 from typing import Any
 
 import numpy as np
 
 from quod.errors import QuodError
-from quod.montecarlo.conversions import as_argument, shaped, to_exact, to_numpy
-from quod.montecarlo.numeric import SPECTRA, completed, evaluate, python_name, symbol_called
-from quod.montecarlo.population import Draws, Population, Source, laws_of, statement_of
+from quod.montecarlo.conversions import to_exact, to_numpy
+from quod.montecarlo.finite import FiniteLaw
+from quod.montecarlo.numeric import SPECTRA, completed, evaluate, python_name, shape_at
+from quod.montecarlo.population import Population, laws_of, statement_of
+from quod.montecarlo.samplers import OwnSampler
 from quod.montecarlo.sides import has_moment
-from quod.refute.chance.sources import finite_only, sources_of
-from quod.refute.evaluate import Scope, Value
-from quod.refute.exact import floats
-from quod.refute.exact.matrices import Matrix, entries_of
-from quod.refute.exact.meter import NoValue, OutOfWork, meter, metered
-from quod.refute.exact.reals import to_float
+from quod.refute.evaluate import Value
 from quod.refute.finding import HOLDS
-from quod.refute.points.construct import Point, place
-from quod.refute.points.draws import Draws as Choices
-from quod.refute.points.draws import NoPoint, Style
+from quod.refute.points.draws import Style
 from quod.refute.points.plan import Plan, linked, plan_for
-from quod.refute.show import counterexample
+from quod.refute.trial import Trials
 from quod.tree import build
 from quod.tree.givens import Givens
 from quod.tree.node import Node
@@ -41,61 +34,6 @@ _STYLES = (
 )
 _ATTEMPTS, _WORK = 60, 6_000_000
 _BUILT_IN = ("distributed", "independent", "independent_members", "identical_members", "function_property")
-
-
-@dataclass(frozen=True)
-class OwnSampler:
-    """A user's `function(rng, size, ...)`. Its further parameters name symbols, and receive their values."""
-
-    function: Callable[..., Any]
-    draws: str = ""  # the symbol that a bare array stands for
-    must_know: frozenset[str] = frozenset()  # symbols that it has to be told, unless they are fixed
-
-    def takes(self, givens: Givens) -> dict[str, str]:
-        """The symbol for each of its parameters. One with a default need not name any."""
-        if not callable(self.function):
-            raise QuodError("a sampler is a function, called as sampler(rng, size)")
-        parameters = list(inspect.signature(self.function).parameters.values())
-        if len(parameters) < 2:
-            raise QuodError("a sampler takes a NumPy generator and a number of draws: sampler(rng, size)")
-        known = set(map(python_name, givens.symbols))
-        return {
-            parameter.name: symbol_called(parameter.name, givens)
-            for parameter in parameters[2:]
-            if parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
-            and (parameter.default is parameter.empty or python_name(parameter.name) in known)
-        }
-
-    def source(self, givens: Givens, values: Mapping[str, Any]) -> Source:
-        arguments = {
-            key: as_argument(values[name], givens, givens.symbols[name].node)
-            for key, name in self.takes(givens).items()
-        }
-        random = [name for name, symbol in givens.symbols.items() if symbol.random]
-
-        def draw(rng: np.random.Generator, size: int) -> Draws:
-            drawn = self.function(rng, size, **arguments)
-            if not isinstance(drawn, Mapping):
-                if not self.draws and len(random) != 1:
-                    raise QuodError("with several random symbols, the sampler returns a dictionary by name")
-                drawn = {self.draws or random[0]: drawn}
-            arrays = {symbol_called(key, givens): np.asarray(value) for key, value in drawn.items()}
-            for name, array in arrays.items():
-                expected = (size, *_shape(name, givens, values))
-                if array.shape != expected or array.dtype.kind not in "biuf":
-                    found = f"shape {array.shape}" if array.dtype.kind in "biuf" else "no real numbers"
-                    raise QuodError(f"the sampler returned {found} where {size} draws have shape {expected}")
-            return arrays
-
-        return draw
-
-
-def _shape(name: str, givens: Givens, values: Mapping[str, Any]) -> tuple[int, ...]:
-    symbol = givens.symbols[name]
-    of_matrices = len(symbol.member_shape) == 2 and symbol.node.shape == symbol.member_shape
-    sizes = ((symbol.count,) if symbol.count and of_matrices else ()) + symbol.node.shape
-    lengths = tuple(int(evaluate(size, givens, values)) for size in sizes)
-    return lengths[:-1] if sizes and not sizes[-1].free and lengths[-1] == 1 else lengths
 
 
 class Chooser:
@@ -132,32 +70,27 @@ class Chooser:
         fixed = self._checked(at)
         plan = self._plan(fixed)
         if all(symbol.node.name in fixed for symbol in plan.symbols):
-            yield self._population(fixed, None)
+            yield self._population(fixed, {})
             return
-        seen, work, obstacle = set(), _WORK, QuodError("no setting was found that satisfies the givens")
-        exact = {name: to_exact(value) for name, value in fixed.items() if not callable(value)}
-        for attempt, style in zip(range(_ATTEMPTS), itertools.cycle(_STYLES)):
-            point = Point(plan, Choices(Random(f"{self._seed} {attempt}"), style), Scope(exact))
-            try:
-                with metered(work) as budget:
-                    _complete(point, fixed)
-                    population = self._population(fixed, point)
-            except NoPoint as failure:
-                clash = [plain(part) for part in failure.args if isinstance(part, Node)]
-                obstacle = QuodError(f"no setting was found at which {clash[0]}") if clash else obstacle
-            except (NoValue, OutOfWork) as error:
-                cause = str(error) or "it takes too much work"
-                obstacle = QuodError(f"no setting could be chosen ({cause}); give the arrays in `at`")
-            except QuodError as error:
-                obstacle = error
-            else:
-                if (key := repr(population.values) + population.tables) not in seen:
+        trials = Trials(plan, lambda _: HOLDS, Random(self._seed), fixed=to_exact(fixed))
+        seen, work, obstacle = set(), _WORK, ""
+        for style in itertools.islice(itertools.cycle(_STYLES), _ATTEMPTS):
+            trial = trials.fresh(style, work)
+            obstacle = trial.finding.note or obstacle
+            if trial.point and (key := str(trial.preset)) not in seen:
+                try:
+                    population = self._population(fixed, trial.point.values)
+                except QuodError as error:
+                    if self._sampler:  # its faults are no matter of luck
+                        raise
+                    obstacle = str(error)
+                else:
                     seen.add(key)
                     yield population
-            if (work := budget.left) <= 0:
+            if (work := work - trial.work) <= 0:
                 break
         if not seen:
-            raise obstacle
+            raise QuodError(f"no setting was found that satisfies the givens: {obstacle or 'they clash'}")
 
     def _checked(self, at: Mapping[str, Any]) -> dict[str, Any]:
         fixed = {name: x if callable(x) else x[()] for name, x in completed(self._declared, at).items()}
@@ -170,10 +103,9 @@ class Chooser:
             if symbol.parameters is not None:
                 if not callable(value):
                     raise QuodError(f"{called} is a function")
-            elif np.shape(value) != _shape(name, self._declared, fixed) or not np.isfinite(value).all():
-                raise QuodError(
-                    f"{called} must be {'an array of its declared shape' if symbol.node.shape else 'one number'}, and finite"
-                )
+            elif np.shape(value) != shape_at(name, self._declared, fixed) or not np.isfinite(value).all():
+                kind = "a finite array of its declared shape" if symbol.node.shape else "one finite number"
+                raise QuodError(f"{called} must be {kind}")
             elif symbol.integer and np.any(value % 1):
                 raise QuodError(f"{called} must be whole")
         self._verify(fixed, fixed, self._declared)
@@ -203,7 +135,11 @@ class Chooser:
                 facts.append(_without_identity(fact))
         # A spectrum is left out, and so need not be rational, unless a fact constrains it.
         constrained = {name for fact in facts if fact.op not in SPECTRA for name in fact.free}
-        unneeded = self._drawn | (self._derived - constrained)
+        unneeded = (
+            self._drawn | (self._derived - constrained) | {name for name in fixed if callable(fixed[name])}
+        )
+        if stuck := [fact for fact in facts if fact.op not in _BUILT_IN + SPECTRA and fact.free & unneeded]:
+            raise QuodError(f"give every symbol of {plain(stuck[0])} a value in `at`")
         symbols = sorted(self.givens.symbols.items(), key=lambda item: item[0] not in fixed)
         own = Givens(
             {name: symbol for name, symbol in symbols if name not in unneeded},
@@ -212,22 +148,19 @@ class Chooser:
         sizes = plan_for(self.givens, frozenset(self.givens.symbols)).sizes
         return replace(plan_for(own, frozenset(own.symbols)), sizes=sizes, smooth=True)
 
-    def _population(self, fixed: Mapping[str, Any], point: Point | None) -> Population:
-        values, source, tables = dict(fixed), None, ""
+    def _population(self, fixed: Mapping[str, Any], chosen: Mapping[str, Value]) -> Population:
         symbols = self.givens.symbols
-        if point:
-            chosen = point.values.keys() - self._random - self._derived
-            values |= {name: to_numpy(point.values[name], symbols[name].node) for name in chosen}
-        if point and self._tabled:
-            source = partial(
-                _draw_tables, {symbols[name].node: point.values[name] for name in sorted(self._tabled)}
-            )
-            only = replace(point.plan, symbols=tuple(s for s in point.plan.symbols if s.random))
-            tables = "; ".join(map(str, counterexample(replace(point, plan=only), HOLDS, False).point))
-        values = {name: values[name] for name in symbols if name in values}
-        if self._sampler:
-            source = self._sampler.source(self._declared, values)
-        population = Population(self.givens, values, source, tables)
+        values = {
+            name: fixed[name] if name in fixed else to_numpy(chosen[name], symbol.node)
+            for name, symbol in symbols.items()
+            if name not in self._random | self._derived
+        }
+        if self._tabled:
+            law = FiniteLaw({symbols[name].node: chosen[name] for name in sorted(self._tabled)})
+            population = Population(self.givens, values, law.draw, law)
+        else:
+            source = self._sampler.source(self._declared, values) if self._sampler else None
+            population = Population(self.givens, values, source)
         if self._drawn:
             draws = population.draw(self._drawn, np.random.default_rng(0), 256)
             self._verify(values | draws, draws, self.givens)
@@ -241,35 +174,3 @@ def _without_identity(fact: Node) -> Node:
         if last.op == "identity" and not any(number.shape for number in numbers):
             return build.relation("ge", build.mul(*numbers), 0)
     return fact
-
-
-def _complete(point: Point, fixed: Mapping[str, Any]) -> None:
-    """Each fact falls to the last of its symbols that is not fixed."""
-    stages = point.draws.pick(("order",), point.plan.orders)
-    known = set(fixed)
-    waiting = [fact for stage in stages for fact in stage.facts if not fact.free <= known]
-    for stage in (stage for stage in stages if not stage.names <= fixed.keys()):
-        known |= stage.names
-        due = tuple(fact for fact in waiting if fact.free <= known)
-        waiting = [fact for fact in waiting if fact not in due]
-        point.scope = place(replace(stage, facts=due), point)
-        point.values.update(point.scope.values)
-    if waiting or meter().estimated or meter().simulated:
-        raise NoPoint(*waiting)
-
-
-def _draw_tables(values: Mapping[Node, Value], rng: np.random.Generator, size: int) -> Draws:
-    sources = finite_only(sources_of(*(entry for value in values.values() for entry in entries_of(value))))
-    if sources is None:
-        raise QuodError("no finite distribution was found that satisfies the givens")
-    outcomes = {
-        each: rng.choice(len(each.weights), size, p=list(map(to_float, each.weights))) for each in sources
-    }
-
-    def drawn(value: Value) -> Any:
-        if isinstance(value, tuple | list | Matrix):
-            return np.stack([drawn(part) for part in (value.rows if isinstance(value, Matrix) else value)])
-        return np.broadcast_to(floats.evaluate(value, outcomes), size)
-
-    with metered(_WORK):
-        return {like.name: shaped(np.moveaxis(drawn(value), -1, 0), like) for like, value in values.items()}

@@ -10,12 +10,13 @@ import numpy as np
 
 from quod.errors import QuodError
 from quod.montecarlo import deterministic, summary
-from quod.montecarlo.choosing import Chooser, OwnSampler
+from quod.montecarlo.choosing import Chooser
 from quod.montecarlo.conversions import closed_form
 from quod.montecarlo.measuring import EASY, Measurement, oriented, target_of
 from quod.montecarlo.numeric import python_name, symbol_called
 from quod.montecarlo.outcome import Agreement, Comparison, SimulationOutcome
 from quod.montecarlo.population import Population
+from quod.montecarlo.samplers import OwnSampler
 from quod.montecarlo.sequential import Options, Settings
 from quod.montecarlo.sides import has_moment
 from quod.montecarlo.trial import Trial

@@ -1,18 +1,15 @@
 """Between the refuter's exact values and NumPy's."""
 
 from collections.abc import Callable, Mapping
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import fmpq
 
 from quod.errors import QuodError
 from quod.montecarlo.numeric import evaluate
 from quod.refute.evaluate import Instance, Scope, Value
-from quod.refute.exact.matrices import Matrix
 from quod.refute.exact.meter import NoValue, OutOfWork, metered
-from quod.refute.values import as_python
+from quod.refute.values import as_python, from_python
 from quod.tree import build
 from quod.tree.givens import Givens, Symbol
 from quod.tree.node import Node
@@ -57,7 +54,7 @@ def closed_form(node: Node, givens: Givens, values: Mapping[str, Any]) -> Any:
     try:
         return evaluate(node, givens, values)
     except QuodError as error:
-        scope = Scope({name: to_exact(x) for name, x in values.items() if not callable(x)})
+        scope = Scope(to_exact(values))
         try:
             with metered(_WORK) as meter:
                 value = to_numpy(scope(node), node)
@@ -68,11 +65,10 @@ def closed_form(node: Node, givens: Givens, values: Mapping[str, Any]) -> Any:
         return value
 
 
-def to_exact(value: Any) -> Value:
-    """A float counts as the decimal that it prints as."""
-    array = np.asarray(value, float)
-    if array.ndim == 3:
-        return tuple(map(to_exact, array))
-    if array.ndim:
-        return Matrix([list(map(to_exact, row)) for row in array.reshape(len(array), -1)])
-    return fmpq(*Fraction(repr(float(array))).as_integer_ratio())
+def to_exact(values: Mapping[str, Any]) -> dict[str, Value]:
+    """Of all but the functions."""
+    return {
+        name: tuple(map(from_python, x)) if np.ndim(x) == 3 else from_python(np.asarray(x).tolist())
+        for name, x in values.items()
+        if not callable(x)
+    }

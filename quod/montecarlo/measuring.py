@@ -189,7 +189,7 @@ class Measurement:
         return self._bias.bound(errors=6) + self._rounding, doubt
 
     def run(self, label: str, draws: int, widest: float, options: Options) -> list[Comparison]:
-        """A comparison for each entry. If the draws are too few for its own scale, that may grow up to `widest`."""
+        """A comparison for each entry. If draws are too few for its scale, that may grow up to `widest`."""
         settings = Settings(**options)
         claimed = self.claimed.ravel()
         self._batch = min(self._batch, max(2, draws // _BATCHES // 2 * 2))

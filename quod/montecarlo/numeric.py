@@ -78,6 +78,15 @@ def completed(givens: Givens, values: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def shape_at(name: str, givens: Givens, values: Mapping[str, Any]) -> tuple[int, ...]:
+    """The shape of the NumPy array that stands for a symbol."""
+    symbol = givens.symbols[name]
+    of_matrices = len(symbol.member_shape) == 2 and symbol.node.shape == symbol.member_shape
+    sizes = ((symbol.count,) if symbol.count and of_matrices else ()) + symbol.node.shape
+    lengths = tuple(int(evaluate(size, givens, values)) for size in sizes)
+    return lengths[:-1] if sizes and not sizes[-1].free and lengths[-1] == 1 else lengths
+
+
 def _bind(givens: Givens, values: Mapping[str, Any], wanted: Node) -> Values:
     bound: Values = {}
     named = {symbol_called(key, givens): value for key, value in values.items()}

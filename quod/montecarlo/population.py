@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from quod.errors import QuodError
+from quod.montecarlo.finite import FiniteLaw
 from quod.montecarlo.numeric import SPECTRA, evaluate, python_name
 from quod.tables.distributions import DISTRIBUTIONS
 from quod.tree import build
@@ -38,9 +39,11 @@ def laws_of(givens: Givens) -> dict[str, Node]:
 class Population:
     """`source` supplies some symbols. The rest follow their laws, independently but for random parameters."""
 
-    def __init__(self, givens: Givens, values: Mapping[str, Any], source: Source | None, tables: str) -> None:
+    def __init__(
+        self, givens: Givens, values: Mapping[str, Any], source: Source | None, law: FiniteLaw | None = None
+    ) -> None:
         self.givens, self.values, self._source = givens, dict(values), source
-        self.tables = tables  # in words, the finite laws that were chosen for symbols with none
+        self.law = law  # if the source is one that quod chose
         self._laws = laws_of(givens)
         self._spectra = {f.args[0].name: f.args[1] for f in givens.facts if f.op in SPECTRA}
 

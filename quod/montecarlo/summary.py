@@ -7,6 +7,7 @@ import numpy as np
 
 from quod.exhibits import Exhibit, Figure, Panel, Series, Table
 from quod.montecarlo.conversions import closed_form
+from quod.montecarlo.finite import FiniteLaw
 from quod.montecarlo.measuring import is_difference
 from quod.montecarlo.outcome import Comparison
 from quod.montecarlo.population import Population
@@ -14,7 +15,7 @@ from quod.montecarlo.sides import has_moment
 from quod.tree.node import Node
 from quod.tree.plain import plain, plain_name
 
-_MOST_ENTRIES, _MOST_NAMED = 25, 4
+_MOST_ENTRIES, _MOST_NAMED, _MOST_OUTCOMES = 25, 4, 6
 
 
 @dataclass(frozen=True)
@@ -51,26 +52,28 @@ def show_value(value: Any, digits: int = 4) -> str:
     return f"{array:.0f}" if array == np.round(array) and abs(array) < 1e15 else f"{array:.{digits}g}"
 
 
+def _numbers(population: Population, swept: str = "") -> list[str]:
+    named = ((name, x) for name, x in population.values.items() if np.isscalar(x) and name != swept)
+    return [f"{show_name(name)} = {show_value(x)}" for name, x in named]
+
+
 def _is_brief(population: Population) -> bool:
-    values = population.values.values()
-    return all(map(np.isscalar, values)) and len(values) <= _MOST_NAMED and not population.tables
+    """Whether a label can hold the whole setting."""
+    return len(_numbers(population)) == len(population.values) <= _MOST_NAMED and not population.law
+
+
+def _support(law: FiniteLaw) -> str:
+    return f"{', '.join(map(show_name, law.names))} on {law.size:,} point{'s' * (law.size > 1)}"
 
 
 def labels(populations: list[Population], swept: str) -> list[str]:
-    """Each setting by its values, or else by its number in the table of settings."""
+    """Each setting by its values. If those are many, it has a number in the table of settings."""
     if swept:
         return [f"{show_name(swept)} = {show_value(each.values[swept], 6)}" for each in populations]
-    names = [
-        ", ".join(
-            f"{show_name(name)} = {show_value(x)}" for name, x in each.values.items() if _is_brief(each)
-        )
-        for each in populations
-    ]
-    if all(names) and len(set(names)) == len(names):
-        return names
-    if not any(each.values or each.tables for each in populations):
-        return [""]
-    return [f"setting {number + 1}" for number in range(len(names))]
+    if all(map(_is_brief, populations)):
+        return [", ".join(_numbers(each)) for each in populations]
+    parts = ([*_numbers(each), *([_support(each.law)] if each.law else [])] for each in populations)
+    return [f"({number}) {', '.join(part[:_MOST_NAMED])}".strip() for number, part in enumerate(parts, 1)]
 
 
 def process(curves: list[Curve], drawing: str) -> str:
@@ -79,32 +82,45 @@ def process(curves: list[Curve], drawing: str) -> str:
     return f"Draw {drawing}, and measure {measured}{', each side on its own draws' if apart else ''}."
 
 
+def _outcomes(law: FiniteLaw) -> list[str]:
+    if law.size > _MOST_OUTCOMES:
+        return [_support(law)]
+    chances, values = law.listing()
+    return [
+        ", ".join(f"{show_name(name)} = {show_value(x[place])}" for name, x in values.items())
+        + f", with chance {chance:.4g}"
+        for place, chance in enumerate(chances)
+    ]
+
+
 def _statements(population: Population, swept: str) -> list[str]:
-    stated = {
-        name: f"{show_name(name)} = {show_value(x)}" for name, x in population.values.items() if name != swept
-    }
-    numbers = [name for name in stated if np.isscalar(population.values[name])]
-    others = [text for name, text in stated.items() if name not in numbers]
-    return list(filter(None, [", ".join(map(stated.__getitem__, numbers)), *others, population.tables]))
+    others = [
+        f"{show_name(name)} = {show_value(x)}" for name, x in population.values.items() if not np.isscalar(x)
+    ]
+    lines = [
+        ", ".join(_numbers(population, swept)),
+        *others,
+        *(_outcomes(population.law) if population.law else ()),
+    ]
+    return list(filter(None, lines))
+
+
+def _settings(populations: list[Population], swept: str) -> list[Table]:
+    if not swept and all(map(_is_brief, populations)):
+        return []
+    names = labels(populations, swept) if swept else [f"({k + 1})" for k in range(len(populations))]
+    stated = [_statements(each, swept) for each in populations]
+    shared = [line for line in stated[0] if len(stated) > 1 and all(line in lines for lines in stated)]
+    own = ([line for line in lines if line not in shared] for lines in stated)
+    groups = [("all", shared), *zip(names, own, strict=True)]
+    rows = [("" if place else name, line) for name, lines in groups for place, line in enumerate(lines)]
+    return [Table("Settings", ["row", "values"], rows)] if rows else []
 
 
 def exhibits(curves: list[Curve], populations: list[Population], swept: str) -> tuple[Exhibit, ...]:
     """The settings, unless the labels say it all; and for a sweep its figure."""
-    names, stated = labels(populations, swept), [_statements(each, swept) for each in populations]
-    shared = [line for line in stated[0] if len(stated) > 1 and all(line in lines for lines in stated)]
-    groups = {"all": shared} | {
-        name: [line for line in lines if line not in shared]
-        for name, lines in zip(names, stated, strict=True)
-    }
-    rows = [
-        ("" if place else name, line) for name, lines in groups.items() for place, line in enumerate(lines)
-    ]
-    table = (
-        (Table("Settings", ["row", "values"], rows),) if rows and (swept or names[0] == "setting 1") else ()
-    )
-    if not swept:
-        return table
-    return (*table, Figure("Formula and simulation", [_panel(curve, populations, swept) for curve in curves]))
+    panels = [_panel(curve, populations, swept) for curve in curves if swept]
+    return (*_settings(populations, swept), *([Figure("Formula and simulation", panels)] if swept else []))
 
 
 def _panel(curve: Curve, populations: list[Population], swept: str) -> Panel:

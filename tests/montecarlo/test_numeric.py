@@ -40,7 +40,7 @@ def test_a_batch_of_values_matches_exact_evaluation(text):
     for k in range(4):
         point = completed(GIVENS, {name: values[k] for name, values in batch.items()} | fixed)
         with metered(10**7):
-            expected = to_numpy(Scope({name: to_exact(x) for name, x in point.items()})(unfold(node)), node)
+            expected = to_numpy(Scope(to_exact(point))(unfold(node)), node)
         assert (found[k] if np.ndim(found) > np.ndim(expected) else found) == pytest.approx(
             expected, rel=1e-5
         )
