@@ -44,7 +44,9 @@ class Distribution:
     spellings: tuple[str, ...]  # in lower case, without LaTeX
     arity: int
     domain: Formula  # the parameters that it takes
-    sample: Callable[..., Any]  # (NumPy generator, number of draws, parameters as floats): a row for each draw
+    sample: Callable[
+        ..., Any
+    ]  # (NumPy generator, number of draws, parameters as floats): a row for each draw
     ends: Callable[..., tuple[Node, Node]] = lambda *_: _LINE
     discrete: bool = False  # on the whole numbers between the ends; otherwise strictly between them
     shape: Callable[..., Shape] = lambda *_: ()
@@ -61,10 +63,14 @@ class Distribution:
         """What a draw `x` satisfies, with probability one."""
         if self.constraint:
             return self.constraint(x, *parameters)
-        orders = ("ge", "le") if self.discrete else ("gt", "lt")
-        ends = zip(orders, self.ends(*parameters), strict=True)
-        bounds = [relation(op, x, end) for op, end in ends if end not in _LINE]
-        return logic("and", *bounds, *([_whole(x)] if self.discrete else []))
+        return interval(x, *self.ends(*parameters), self.discrete)
+
+
+def interval(x: Node, low: Node, high: Node, discrete: bool) -> Node:
+    """That `x` is a whole number from one end to the other, or any number strictly between them."""
+    ends = zip(("ge", "le") if discrete else ("gt", "lt"), (low, high), strict=True)
+    bounds = [relation(op, x, end) for op, end in ends if end not in _LINE]
+    return logic("and", *bounds, *([_whole(x)] if discrete else []))
 
 
 def _exp(x: Node) -> Node:

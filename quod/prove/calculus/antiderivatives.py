@@ -7,7 +7,18 @@ from quod.prove.calculus.regularity import smooth
 from quod.prove.calculus.switches import replaced
 from quod.prove.calculus.terms import Product, is_call, linear, natural, polynomial, separate, summands, whole
 from quod.prove.scope import Scope, is_infinite
-from quod.tree.build import MINUS_ONE, ONE, ZERO, add, apply, derivative, divide, mul, neg, power, relation, sub
+from quod.tree.build import (
+    ONE,
+    ZERO,
+    add,
+    apply,
+    derivative,
+    divide,
+    mul,
+    power,
+    relation,
+    sub,
+)
 from quod.tree.node import Node
 from quod.tree.walk import substitute, subtrees
 
@@ -18,6 +29,7 @@ _MOST_POLES = 6
 def by_antiderivative(body: Node, x: Node, low: Node, high: Node, scope: Scope, inside: Scope) -> Node | None:
     """`inside` has `x` strictly between the ends, which are in order."""
     primitive = _primitive(body, x, inside, _DEPTH) if smooth(body, x, inside) else None
+    primitive = primitive and inside.simplify(primitive)
     if primitive is None or not smooth(primitive, x, inside):
         return None
     if not inside.holds(relation("eq", derivative(x, primitive), body)):
@@ -51,7 +63,11 @@ def _by_partial_fractions(term: Node, x: Node, scope: Scope, depth: int) -> Node
     degrees = [(polynomial(base, x, scope), whole(count)) for base, count in product.powers.items()]
     if not all(coefficients and count for coefficients, count in degrees):
         return None
-    poles = [(len(coefficients) - 1) * -count for coefficients, count in degrees if coefficients and count and count < 0]
+    poles = [
+        (len(coefficients) - 1) * -count
+        for coefficients, count in degrees
+        if coefficients and count and count < 0
+    ]
     parts = partial_fractions(term, x, scope) if len(degrees) > 1 and 0 < sum(poles) <= _MOST_POLES else None
     if parts is None or len(summands(scope.simplify(parts))) < 2:
         return None

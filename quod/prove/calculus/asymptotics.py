@@ -140,7 +140,9 @@ class Expander(Arithmetic):
             return divide(mul(*(sub(top, step) for step in range(count))), factorial(count))
         if min(self.eventual_sign(self.expand(add(part, 1))) for part in (bottom, sub(top, bottom))) <= 0:
             raise NoExpansion
-        return divide(apply("factorial", top), mul(apply("factorial", bottom), apply("factorial", sub(top, bottom))))
+        return divide(
+            apply("factorial", top), mul(apply("factorial", bottom), apply("factorial", sub(top, bottom)))
+        )
 
     def _taylor_coefficient(self, name: str, centre: Node, order: int) -> Node:
         scope, u = self.scope.fresh()
@@ -161,7 +163,9 @@ class Expander(Arithmetic):
         if name == "Phi":
             mills = self._truncated(add(power(u, -1), mul(-1, power(u, -3)), mul(3, power(u, -5))), u, 7)
             density = self.expand(divide(apply("exp", mul(Fraction(-1, 2), power(u, 2))), _ROOT_TWO_PI))
-            return self.add(constant(ONE if sign > 0 else ZERO), self.scaled(MINUS_ONE, self.mul(density, mills)))
+            return self.add(
+                constant(ONE if sign > 0 else ZERO), self.scaled(MINUS_ONE, self.mul(density, mills))
+            )
         if name == "gamma" and sign > 0:
             stirling = add(mul(sub(u, HALF), apply("log", u)), mul(-1, u), divide(1, mul(12, u)))
             return self.scaled(self.scope.simplify(_ROOT_TWO_PI), self.exp(self._truncated(stirling, u, 3)))

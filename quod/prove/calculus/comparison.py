@@ -4,11 +4,28 @@ from collections.abc import Iterator
 
 from quod.prove.calculus.regularity import smooth
 from quod.prove.calculus.sums import is_formula
-from quod.prove.defined import is_defined
 from quod.prove.calculus.switches import replaced
-from quod.prove.calculus.terms import between, factors, is_call, partition, shown, sign_of, summands
+from quod.prove.calculus.terms import between, factors, is_call, partition, shown
+from quod.prove.defined import is_defined
 from quod.prove.scope import Scope, is_infinite
-from quod.tree.build import HALF, INFINITY, ONE, PI, ZERO, add, apply, behaves, derivative, divide, mul, neg, over, power, relation, sub
+from quod.tree.build import (
+    HALF,
+    INFINITY,
+    ONE,
+    PI,
+    ZERO,
+    add,
+    apply,
+    behaves,
+    derivative,
+    divide,
+    mul,
+    neg,
+    over,
+    power,
+    relation,
+    sub,
+)
 from quod.tree.node import DERIVATIVES, ORDERS, Node
 from quod.tree.walk import instance, substitute, subtrees
 
@@ -44,7 +61,10 @@ def _weighted(node: Node, weight: Node) -> Iterator[tuple[Node, Node]]:
 def _compared(op: str, difference: Node, scope: Scope) -> bool:
     rest, found = partition(_weighted(difference, ONE), lambda pair: _is_limiting(pair[1]))
     constant = scope.simplify(add(*(mul(*pair) for pair in rest)))
-    ranges = {(part.op, *(end if is_infinite(end) else scope.simplify(end) for end in part.ends)) for _, part in found}
+    ranges = {
+        (part.op, *(end if is_infinite(end) else scope.simplify(end) for end in part.ends))
+        for _, part in found
+    }
     if len(ranges) != 1:
         return op == "eq" and constant == ZERO and _by_additivity(found, scope)
     ((kind, low, high),) = ranges
@@ -63,7 +83,9 @@ def _compared(op: str, difference: Node, scope: Scope) -> bool:
             return False
         if not shown(scope, "le", low, high):
             return op == "eq" and constant == ZERO and shown(free, op, body)
-    return shown(scope, {"lt": "le", "gt": "ge"}.get(op, op), constant) and shown(inside, op, body)
+    return shown(scope, {"lt": "le", "gt": "ge"}.get(op, op), constant) and inside.holds(
+        relation(op, body, 0)
+    )
 
 
 def _is_primitive(constant: Node, body: Node, x: Node, low: Node, high: Node, scope: Scope) -> bool:
@@ -76,7 +98,9 @@ def _is_primitive(constant: Node, body: Node, x: Node, low: Node, high: Node, sc
     if not functions <= derived or not smooth(primitive, x, scope, declared=True):
         return False
     scope.cite("fundamental theorem of calculus")
-    return shown(scope, "eq", substitute(primitive, {x.name: low})) and shown(scope, "eq", add(derivative(x, primitive), body))
+    return shown(scope, "eq", substitute(primitive, {x.name: low})) and shown(
+        scope, "eq", add(derivative(x, primitive), body)
+    )
 
 
 def _by_additivity(found: list[tuple[Node, Node]], scope: Scope) -> bool:
@@ -94,7 +118,7 @@ def _by_additivity(found: list[tuple[Node, Node]], scope: Scope) -> bool:
 
 def by_integral_test(goal: Node, scope: Scope) -> bool:
     """A sum of monotone terms lies between the two integrals that its steps enclose."""
-    totals = [part for part in subtrees(goal) if part.op == "sum" and is_formula(part)]
+    totals = [part for part in subtrees(goal) if part.op == "sum" and not part.shape and is_formula(part)]
     if goal.op not in ORDERS or len(totals) != 1 or not totals[0].free <= scope.symbols.keys():
         return False
     (total,), (low, high) = totals, totals[0].ends
@@ -105,7 +129,9 @@ def by_integral_test(goal: Node, scope: Scope) -> bool:
     if not is_defined(term, line):
         return False
     op = next((op for op, shape in _STEPS if line.holds(behaves(shape, x, term))), None)
-    areas = (over("integral", x, low, end, term) for end in (high, high if high == INFINITY else add(high, 1)))
+    areas = (
+        over("integral", x, low, end, term) for end in (high, high if high == INFINITY else add(high, 1))
+    )
     short, long = (scope.simplify(area) for area in areas) if op else (total, total)
     if op is None or any(map(_is_limiting, subtrees(add(short, long)))):
         return False
@@ -117,10 +143,14 @@ def by_integral_test(goal: Node, scope: Scope) -> bool:
 
 def by_normal_tails(goal: Node, scope: Scope) -> bool:
     """For t > 0 the tail is between t φ / (1 + t²) and φ / t (Mills), and below exp(-t² / 2) / 2."""
-    if goal.op not in ORDERS or not any(is_call(part, "Phi", "erf") or part.op == "probability" for part in subtrees(goal)):
+    if goal.op not in ORDERS or not any(
+        is_call(part, "Phi", "erf") or part.op == "probability" for part in subtrees(goal)
+    ):
         return False
     difference = scope.simplify(sub(*goal.args))
-    calls = [part for part in subtrees(difference) if is_call(part, "Phi") and part.free <= scope.symbols.keys()]
+    calls = [
+        part for part in subtrees(difference) if is_call(part, "Phi") and part.free <= scope.symbols.keys()
+    ]
     if len(calls) != 1:
         return False
     argument = calls[0].args[0]

@@ -18,7 +18,11 @@ def converges(node: Node, scope: Scope) -> bool:
     free, x = scope.fresh(integer=node.op == "sum")
     body = instance(node, x)
     if node.op == "sum":
-        return high == INFINITY and not is_infinite(low) and _small(body, x, high, -1, scope, between(free, x, low, high))
+        return (
+            high == INFINITY
+            and not is_infinite(low)
+            and _small(body, x, high, -1, scope, between(free, x, low, high))
+        )
     if not is_infinite(low) and not is_infinite(high):
         closed = free.assuming(relation("ge", x, low), relation("le", x, high))
         if continuous(body, x, closed if shown(scope, "le", low, high) else free):

@@ -26,7 +26,9 @@ def elementary_primitive(term: Node, x: Node, scope: Scope) -> Node | None:
         return None
     c, b, a = coefficients
     shift = divide(b, mul(2, a))
-    plain = _of_quadratic(add(x, shift), a, scope.simplify(sub(c, mul(a, power(shift, 2)))), base, exponent, scope)
+    plain = _of_quadratic(
+        add(x, shift), a, scope.simplify(sub(c, mul(a, power(shift, 2)))), base, exponent, scope
+    )
     if degree == ZERO or plain is None:
         return plain
     raised = _of_power(base, exponent, scope)
@@ -50,13 +52,22 @@ def _of_wave(wave: Node, exponent: Node, damping: Node, x: Node, scope: Scope) -
     slope = apply("cos", *wave.args) if wave.name == "sin" else neg(apply("sin", *wave.args))
     boundary = mul(apply("exp", damping), power(wave, n - 1), sub(mul(a, wave), mul(n, b, slope)))
     lower = _of_wave(wave, number(n - 2), damping, x, scope) if n > 1 else ZERO
-    return lower and divide(add(boundary, mul(n * (n - 1), power(b, 2), lower)), add(power(a, 2), power(mul(n, b), 2)))
+    return lower and divide(
+        add(boundary, mul(n * (n - 1), power(b, 2), lower)), add(power(a, 2), power(mul(n, b), 2))
+    )
 
 
 def _of_quadratic(u: Node, a: Node, c: Node, base: Node, exponent: Node, scope: Scope) -> Node | None:
     """Of a power of base = a u² + c, brought by the reduction formula to -1 or -1/2."""
     k = exponent.value
-    if exponent.op != "number" or k.denominator > 2 or abs(k) > 6 or c == ZERO or k.denominator == 1 and k >= 0:
+    if (
+        exponent.op != "number"
+        or k.denominator > 2
+        or abs(k) > 6
+        or c == ZERO
+        or k.denominator == 1
+        and k >= 0
+    ):
         return None
     if k < -1:
         higher = _of_quadratic(u, a, c, base, number(k + 1), scope)

@@ -32,7 +32,9 @@ class UnknownSign(NoExpansion):
 
 @dataclass(frozen=True)
 class Expansion:
-    terms: tuple[tuple[Scale, Node], ...] = ()  # the largest first; a coefficient may vanish for some parameters
+    terms: tuple[
+        tuple[Scale, Node], ...
+    ] = ()  # the largest first; a coefficient may vanish for some parameters
     error: Scale | None = None  # the remainder is O(error), and smaller than every term
 
     @property
@@ -134,7 +136,11 @@ class Arithmetic:
         if not shown(self.scope, "ne", value):
             raise NoExpansion
         reciprocal = self.scope.simplify(power(value, -1))
-        return scale, value, self.scaled(reciprocal, Expansion(f.terms[1:], f.error), self.scale_power(scale, MINUS_ONE))
+        return (
+            scale,
+            value,
+            self.scaled(reciprocal, Expansion(f.terms[1:], f.error), self.scale_power(scale, MINUS_ONE)),
+        )
 
     def power(self, f: Expansion, exponent: Node) -> Expansion:
         if (degree := natural(exponent)) is not None:
@@ -146,7 +152,9 @@ class Arithmetic:
         if whole(exponent) is None and self.sign(value) < 0:
             raise NoExpansion
         series = self.taylor(lambda k: self.scope.simplify(apply("binomial", exponent, k)), small)
-        return self.scaled(self.scope.simplify(power(value, exponent)), series, self.scale_power(scale, exponent))
+        return self.scaled(
+            self.scope.simplify(power(value, exponent)), series, self.scale_power(scale, exponent)
+        )
 
     def log(self, f: Expansion) -> Expansion:
         scale, value, small = self._relative(f)

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from quod.prove.order.effort import attempted
 from quod.prove.calculus.comparison import by_comparison, by_integral_test, by_normal_tails
 from quod.prove.calculus.induction import by_induction
 from quod.prove.calculus.integrals import integrate
 from quod.prove.calculus.limits import limit_value
 from quod.prove.calculus.sums import closed_product, closed_sum
+from quod.prove.order.effort import attempted
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.node import Node
 
@@ -27,5 +27,5 @@ def decided(goal: Node, scope: Scope) -> bool:
         limit, end = (left, right) if is_infinite(right) else (right, left)
         return goal.op == "eq" and limit.op == "limit" and limit_value(limit, scope) == end
     if left.shape:
-        return False
+        return by_induction(goal, scope)
     return any(attempted(scope, partial(method, goal, scope), _WORK) for method in _METHODS)

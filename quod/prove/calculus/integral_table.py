@@ -84,7 +84,12 @@ def _exponential(degree: int, rate: Node, ends: tuple[Node, Node], scope: Scope)
 
 
 def _gaussian(
-    degree: int, exponent: list[Node], others: dict[Node, Node], x: Node, ends: tuple[Node, Node], scope: Scope
+    degree: int,
+    exponent: list[Node],
+    others: dict[Node, Node],
+    x: Node,
+    ends: tuple[Node, Node],
+    scope: Scope,
 ) -> Node | None:
     if not shown(scope, "lt", exponent[2]):
         return None
@@ -97,7 +102,12 @@ def _gaussian(
         standard = [end if is_infinite(end) else divide(sub(end, mean), deviation) for end in ends]
         average = add(
             *(
-                mul(comb(degree, k), power(mean, degree - k), power(deviation, k), _partial_moment(k, *standard))
+                mul(
+                    comb(degree, k),
+                    power(mean, degree - k),
+                    power(deviation, k),
+                    _partial_moment(k, *standard),
+                )
                 for k in range(degree + 1)
             )
         )
@@ -108,9 +118,12 @@ def _gaussian(
 def _partial_moment(order: int, low: Node, high: Node) -> Node:
     """Of the standard normal density between two ends."""
     if order == 0:
-        return sub(*(ONE if z == INFINITY else ZERO if is_infinite(z) else apply("Phi", z) for z in (high, low)))
+        return sub(
+            *(ONE if z == INFINITY else ZERO if is_infinite(z) else apply("Phi", z) for z in (high, low))
+        )
     edges = (
-        ZERO if is_infinite(z) else mul(power(z, order - 1), _exp(mul(-1, HALF, power(z, 2)))) for z in (low, high)
+        ZERO if is_infinite(z) else mul(power(z, order - 1), _exp(mul(-1, HALF, power(z, 2))))
+        for z in (low, high)
     )
     boundary = divide(sub(*edges), power(mul(2, PI), HALF))
     return add(boundary, mul(order - 1, _partial_moment(order - 2, low, high))) if order > 1 else boundary
@@ -172,7 +185,11 @@ class _Kernel:
 
     def integral(self) -> Node | None:
         exponent = monomials(self.product.exponent, self.x, self.inside)
-        if exponent is None or not all(self._absorb(*item) for item in self.product.powers.items()):
+        # The normal form splits a power of 1 - x² into those of its factors.
+        bases: dict[tuple[Node, Node | None], list[Node]] = {}
+        for base, count in self.product.powers.items():
+            bases.setdefault((count, None if base.op == "add" else base), []).append(base)
+        if exponent is None or not all(self._absorb(mul(*group), key[0]) for key, group in bases.items()):
             return None
         self.constants.append(_exp(exponent.pop(ZERO, ZERO)))
         scope, a = self.scope.fresh()

@@ -5,7 +5,9 @@ from itertools import pairwise
 from math import ceil, floor
 
 from quod.prove.calculus.antiderivatives import by_antiderivative
+from quod.prove.calculus.changes import changes_of_variable
 from quod.prove.calculus.integral_table import euler_integral, exponential_integral
+from quod.prove.calculus.regularity import smooth
 from quod.prove.calculus.solving import isolate
 from quod.prove.calculus.switches import by_factor, innermost_switch, joined_cases, resolve, tested_by
 from quod.prove.calculus.terms import (
@@ -20,16 +22,14 @@ from quod.prove.calculus.terms import (
     signed,
     summands,
 )
-from quod.prove.calculus.changes import changes_of_variable
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.build import (
     HALF,
     INFINITY,
     PI,
-    TRUE,
     ZERO,
     add,
-    cases,
+    derivative,
     divide,
     mul,
     neg,
@@ -100,7 +100,9 @@ def _upwards(body: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node |
         rest += [] if value else [term]
     if not rest:
         return add(*values)
-    value = by_antiderivative(add(*rest), x, low, high, scope, inside) or _substituted(add(*rest), x, low, high, scope)
+    value = by_antiderivative(add(*rest), x, low, high, scope, inside) or _substituted(
+        add(*rest), x, low, high, scope
+    )
     return value and add(*values, value)
 
 
@@ -132,10 +134,25 @@ def _piecewise(body: Node, switch: Node, x: Node, low: Node, high: Node, scope: 
         if line := linear(tested, x, scope):
             sign = sign_of(line[1], scope)
             return _joined(body, switch, x, [(low, root, -sign), (root, high, sign)], scope) if sign else None
+        if pieces := _at_crossing(tested, x, root, low, high, scope):
+            return _joined(body, switch, x, pieces, scope)
         halves = [_oriented(body, x, *ends, scope) for ends in ((low, root), (root, high))]
         return None if None in halves else add(*filter(None, halves))
     sign = sign_of(tested, inside)
     return None if sign is None else _upwards(resolve(body, switch, sign), x, low, high, scope)
+
+
+def _at_crossing(tested: Node, x: Node, root: Node, low: Node, high: Node, scope: Scope) -> list[Piece]:
+    """A function whose slope has one sign changes its own at its root."""
+    inside = between(scope, x, low, high)
+    if not (
+        _ordered(scope, "lt", low, root) and _ordered(scope, "lt", root, high) and smooth(tested, x, inside)
+    ):
+        return []
+    sign = sign_of(inside.simplify(derivative(x, tested)), inside)
+    if not sign or not shown(scope, "eq", substitute(tested, {x.name: root})):
+        return []
+    return [(low, root, -sign), (root, high, sign)]
 
 
 def _by_cases(outside: Node, body: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node | None:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from quod.prove.calculus.asymptotics import Expander
 from quod.prove.calculus.expansions import NoExpansion, UnknownSign
 from quod.prove.calculus.regularity import CONTINUOUS_OPERATORS, continuous_at
-from quod.prove.calculus.terms import signed
 from quod.prove.calculus.switches import joined_cases
+from quod.prove.calculus.terms import signed
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.build import INFINITY, divide, has_property, number, relation, zeros
 from quod.tree.node import Node
@@ -48,7 +48,9 @@ def one_sided(body: Node, x: Node, point: Node, side: int, scope: Scope, near: S
     return _by_signs(body, x, point, side, scope, near, _MOST_SPLITS)
 
 
-def _by_signs(body: Node, x: Node, point: Node, side: int, scope: Scope, near: Scope, splits: int) -> Node | None:
+def _by_signs(
+    body: Node, x: Node, point: Node, side: int, scope: Scope, near: Scope, splits: int
+) -> Node | None:
     approach = _Approach(x, point, side, scope, near)
     value = approach.limit(body)
     if value is None and (simplified := near.simplify(body)) != body:
@@ -120,7 +122,9 @@ class _Approach:
     def _by_expansion(self, node: Node) -> Node | None:
         for length in _LENGTHS:
             if length not in self._expanders:
-                self._expanders[length] = Expander(self.scope, self.near, self.x, self.point, self.side, length)
+                self._expanders[length] = Expander(
+                    self.scope, self.near, self.x, self.point, self.side, length
+                )
             expander = self._expanders[length]
             try:
                 expansion = expander.expand(node)

@@ -2,7 +2,7 @@
 
 from quod.prove.calculus.terms import partition, shown
 from quod.prove.scope import Scope
-from quod.tree.build import HALF, ZERO, add, apply, divide, mul, neg, power, sub
+from quod.tree.build import HALF, PI, ZERO, add, apply, divide, mul, neg, power, sub
 from quod.tree.node import Node
 
 
@@ -38,6 +38,8 @@ def _undo(node: Node, inner: Node, others: list[Node], value: Node, scope: Scope
             return apply("log", value)
         case "apply", "log":
             return apply("exp", value)
+        case "apply", "cos" if shown(scope, "ge", inner) and shown(scope, "le", inner, PI):
+            return apply("arccos", value) if shown(scope, "le", apply("abs", value), 1) else None
         case "apply", "Phi" if scope.simplify(value) == HALF:
             return ZERO
     return None

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from math import factorial
 
 from quod.prove.calculus.summands import Line, Summand, splits, summand_of
@@ -10,11 +9,9 @@ from quod.prove.calculus.taylor_table import taylor_series
 from quod.prove.calculus.terms import evident, is_integer, natural, raised, shown
 from quod.prove.scope import Scope
 from quod.tree.build import (
-    HALF,
     INFINITY,
     MINUS_ONE,
     ONE,
-    PI,
     TWO,
     ZERO,
     E,
@@ -30,7 +27,6 @@ from quod.tree.build import (
 )
 from quod.tree.node import Node
 from quod.tree.walk import substitute
-
 
 
 def standard_sum(term: Node, k: Node, low: Node, high: Node, scope: Scope, inside: Scope) -> Node | None:
@@ -213,7 +209,9 @@ class _Series:
             return _Weight(
                 "the binomial theorem",
                 moment,
-                lambda j: divide(mul(apply("binomial", last, j), power(x, j), power(y, sub(last, j))), all_of),
+                lambda j: divide(
+                    mul(apply("binomial", last, j), power(x, j), power(y, sub(last, j))), all_of
+                ),
             )
         slopes, intercepts = self._by_slope(below + self.summand.above)
         if slopes != (ONE, MINUS_ONE) or x != ONE or y != ONE or (below and self.summand.above):

@@ -2,7 +2,6 @@
 
 from quod.prove.calculus.limits import one_sided
 from quod.prove.calculus.proposals import proposed_antidifference
-from quod.prove.defined import is_defined
 from quod.prove.calculus.sum_table import standard_sum
 from quod.prove.calculus.switches import COMPARISONS, innermost_switch, joined_cases, resolve, tested_by
 from quod.prove.calculus.terms import (
@@ -17,6 +16,7 @@ from quod.prove.calculus.terms import (
     summands,
     whole,
 )
+from quod.prove.defined import is_defined
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.build import INFINITY, TRUE, ZERO, E, add, apply, divide, mul, neg, over, power, relation, sub
 from quod.tree.node import Node
@@ -28,7 +28,7 @@ _OPAQUE = frozenset({"entry", "row", "column", "member", "call"})
 def is_formula(node: Node) -> bool:
     """Whether the terms of a sum or product can have a closed form: no array or function is read at the index."""
     index = node.args[0].name
-    return not node.shape and not any(part.op in _OPAQUE and index in part.free for part in subtrees(node.args[3]))
+    return not any(part.op in _OPAQUE and index in part.free for part in subtrees(node.args[3]))
 
 
 def _forwards(low: Node, high: Node, scope: Scope) -> bool:
@@ -40,7 +40,7 @@ def _forwards(low: Node, high: Node, scope: Scope) -> bool:
 def closed_sum(node: Node, scope: Scope) -> Node | None:
     """A series that gets a value is shown to converge."""
     low, high = node.args[1:3]
-    if not is_formula(node) or not _forwards(low, high, scope):
+    if node.shape or not is_formula(node) or not _forwards(low, high, scope):
         return None
     inside, k, body = scope.inside(node)
     body = inside.simplify(body)
@@ -75,8 +75,11 @@ def _piecewise(body: Node, switch: Node, k: Node, low: Node, high: Node, scope: 
     values, start = [], low
     for end, part in pieces:
         end = scope.simplify(end)
-        for fits in (relation("ge", add(end, 1), start), TRUE if high == INFINITY else relation("le", end, high)):
-            if not scope.holds(fits):
+        for fits in (
+            relation("ge", add(end, 1), start),
+            TRUE if high == INFINITY else relation("le", end, high),
+        ):
+            if fits != TRUE and not shown(scope, fits.op, *fits.args):
                 return _by_cases(fits, over("sum", k, low, high, body), scope)
         values.append(over("sum", k, start, end, part))
         start = scope.simplify(add(end, 1))
@@ -86,10 +89,13 @@ def _piecewise(body: Node, switch: Node, k: Node, low: Node, high: Node, scope: 
 
 
 def _by_cases(condition: Node, total: Node, scope: Scope) -> Node | None:
+    # A finite sum stands as it is, unless the cases are needed to average over what decides them.
+    if total.args[2] != INFINITY and not scope.is_random(condition):
+        return None
     if condition in scope.facts or negation(condition) in scope.facts:
         return None
     branches = []
-    for case in (condition, negation(condition)):
+    for case in (negation(condition), condition):
         if (value := closed_sum(total, scope.assuming(case))) is None:
             return None
         branches.append((case, value))
@@ -112,7 +118,7 @@ def _telescoped(body: Node, k: Node, low: Node, scope: Scope, inside: Scope) -> 
 def closed_product(node: Node, scope: Scope) -> Node | None:
     """Of positive linear factors, and of constants to a power."""
     low, high = node.args[1:3]
-    if not is_formula(node) or high == INFINITY or not _forwards(low, high, scope):
+    if node.shape or not is_formula(node) or high == INFINITY or not _forwards(low, high, scope):
         return None
     inside, k, body = scope.inside(node)
     constant, varying = separate(inside.simplify(body), k)

@@ -7,7 +7,7 @@ from quod.prove.defined import is_defined
 from quod.prove.scope import Scope
 from quod.tree.build import FALSE, ONE, TRUE, apply, cases, mul, relation, sub
 from quod.tree.node import BOUND_FROM, DERIVATIVES, MOMENTS, ORDERS, Node
-from quod.tree.walk import subtrees, transform, variable_of
+from quod.tree.walk import transform, variable_of
 
 COMPARISONS = ORDERS | {"eq", "ne"}
 _SIGNS = {"lt": (-1,), "le": (-1, 0), "eq": (0,), "ne": (-1, 1), "ge": (0, 1), "gt": (1,)}
@@ -55,7 +55,9 @@ def replaced(body: Node, values: dict[Node, Node], closed: Container[str] = ()) 
     if split or body.op in DERIVATIVES:
         name = variable_of(body.args[0]).name
         inside = {old: new for old, new in values.items() if name not in old.free | new.free}
-    args = tuple(replaced(arg, values if 0 < k < split else inside, closed) for k, arg in enumerate(body.args))
+    args = tuple(
+        replaced(arg, values if 0 < k < split else inside, closed) for k, arg in enumerate(body.args)
+    )
     return body if args == body.args else body.with_args(*args)
 
 

@@ -40,7 +40,9 @@ def taylor_series(summand: Summand, low: Node, scope: Scope) -> Node | None:
     return total and mul(constant, sign**turns / scale**order, sub(total, add(*head)))
 
 
-def _argument(summand: Summand, low: Node, start: int, step: int, scope: Scope) -> tuple[Node, Node, int] | None:
+def _argument(
+    summand: Summand, low: Node, start: int, step: int, scope: Scope
+) -> tuple[Node, Node, int] | None:
     """The powers, as constant * u^n * sign^(terms so far)."""
     constants, roots, sign = list(summand.constants), [], 1
     for base, (intercept, slope) in summand.powers:
@@ -74,4 +76,6 @@ def _reciprocals(u: Node, order: int, step: int, sign: int, scope: Scope) -> Nod
     scope.cite("the series of the logarithm and the arctangent")
     if step == 1:
         return neg(apply("log", sub(1, u)))
-    return apply("arctan", u) if sign < 0 else mul(HALF, sub(apply("log", add(1, u)), apply("log", sub(1, u))))
+    return (
+        apply("arctan", u) if sign < 0 else mul(HALF, sub(apply("log", add(1, u)), apply("log", sub(1, u))))
+    )

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from quod.prove import algebra
+from quod.prove.order.effort import attempted
 from quod.prove.scope import Scope, is_infinite
-from quod.tree.build import MINUS_ONE, ONE, ZERO, E, add, apply, mul, neg, number, power, relation
+from quod.tree.build import MINUS_ONE, ONE, TWO, ZERO, E, add, apply, mul, neg, number, power, relation
 from quod.tree.node import Node
 
 MAX_DEGREE = 24
+_WORK = 12_000
 
 
 def summands(node: Node) -> tuple[Node, ...]:
@@ -77,7 +80,9 @@ def is_integer(node: Node, scope: Scope) -> bool:
 
 
 def shown(scope: Scope, op: str, left: Node | int, right: Node | int = 0) -> bool:
-    return scope.holds(relation(op, left, right))
+    """For a side condition, which gets a small share of the budget."""
+    goal = relation(op, left, right)
+    return scope.remember(("shown", goal), lambda: attempted(scope, lambda: scope.holds(goal), _WORK), False)
 
 
 def evident(scope: Scope, op: str, left: Node | int, right: Node | int = 0) -> bool:
@@ -170,3 +175,17 @@ def signed(sign: int, node: Node) -> Node:
 def between(scope: Scope, x: Node, low: Node, high: Node) -> Scope:
     ends = (("gt", low), ("lt", high))
     return scope.assuming(*(relation(op, x, end) for op, end in ends if not is_infinite(end)))
+
+
+def cancelled(node: Node, scope: Scope) -> Node:
+    """Simplified, with the common factors of its numerator and denominator gone."""
+    coefficient, parts = algebra.factors(node, scope)
+    return scope.simplify(mul(coefficient, *(power(base, exponent) for base, exponent in parts)))
+
+
+def repeated_factors(term: Node) -> list[Node]:
+    """With a square as two factors."""
+    pairs = ((part, *as_power(part)) for part in factors(term))
+    return [
+        piece for part, base, k in pairs for piece in ([base, base] if k == TWO and base != E else [part])
+    ]

@@ -3,7 +3,7 @@
 from itertools import product
 
 from quod.prove.calculus.switches import replaced
-from quod.prove.calculus.terms import as_power, natural, partition
+from quod.prove.calculus.terms import partition, repeated_factors
 from quod.prove.probability.events import canonical_indicator
 from quod.prove.probability.model import Model, draws_in, with_members
 from quod.prove.probability.stated import stated_value
@@ -19,7 +19,9 @@ def atom(parts: list[Node], scope: Scope) -> Node:
     for choice in product(*(canonical_indicator(part, scope) for part in parts)):
         kept = sorted(dict.fromkeys(p for _, p in choice if p.op == "indicator"), key=lambda p: p.key)
         kept += [part for _, part in choice if part.op != "indicator" and part != ONE]
-        terms.append(mul(*(sign for sign, _ in choice if sign != 1), *([_moment(kept, scope)] if kept else [])))
+        terms.append(
+            mul(*(sign for sign, _ in choice if sign != 1), *([_moment(kept, scope)] if kept else []))
+        )
     return add(*terms)
 
 
@@ -31,7 +33,11 @@ def _at_first_member(parts: list[Node], scope: Scope) -> list[Node]:
     if any(part.op in MOMENTS and scope.is_random(part) for part in subtrees(mul(*parts))):
         return parts
     family, parts = scope.symbols[draw.name].node, [with_members(part, scope) for part in parts]
-    picks = (node for node in subtrees(mul(*parts)) if node.op in ("entry", "row", "member") and node.args[0] == family)
+    picks = (
+        node
+        for node in subtrees(mul(*parts))
+        if node.op in ("entry", "row", "member") and node.args[0] == family
+    )
     first = {pick: pick.with_args(family, ONE, *pick.args[2:]) for pick in picks}
     scope.cite("identical distributions")
     return [scope.simplify(replaced(part, first, MOMENTS)) for part in parts]
@@ -49,9 +55,11 @@ def _place(node: Node, scope: Scope) -> tuple[Node, tuple[Node, ...]] | None:
 
 def _moment(parts: list[Node], scope: Scope) -> Node:
     """Low moments of arrays are entries of means and covariances, which sums contract to matrix products."""
-    repeated = [base for part in parts for base in _repeated(part)]
-    others, entries = partition(repeated, lambda part: _place(part, scope) is not None)
-    places = sorted(filter(None, (_place(part, scope) for part in entries)), key=lambda place: (place[0].key, str(place[1])))
+    others, entries = partition(repeated_factors(mul(*parts)), lambda part: _place(part, scope) is not None)
+    places = sorted(
+        filter(None, (_place(part, scope) for part in entries)),
+        key=lambda place: (place[0].key, str(place[1])),
+    )
     if len(places) == 1 and not any(index.free & other.free for index in places[0][1] for other in others):
         array, indices = places[0]
         return _known(expectation(scope.simplify(mul(*others, array)) if others else array), indices, scope)
@@ -61,11 +69,6 @@ def _moment(parts: list[Node], scope: Scope) -> Node:
         return add(_known(covariance(first, second), i + j, scope), mul(*means))
     plain = len(parts) == 1 or any(part.op == "indicator" for part in parts)
     return _known(expectation(mul(*parts) if plain else scope.simplify(mul(*parts))), (), scope)
-
-
-def _repeated(part: Node) -> list[Node]:
-    base, exponent = as_power(part)
-    return [base, base] if base.op == "entry" and natural(exponent) == 2 else [part]
 
 
 def _known(moment: Node, indices: tuple[Node, ...], scope: Scope) -> Node:

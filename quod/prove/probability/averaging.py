@@ -1,9 +1,7 @@
 """The mean of a function of one random number with a known law: from the table, or through its density."""
 
-from math import comb
-
 from quod.prove import calculus
-from quod.prove.calculus.switches import holds_for_sign, replaced
+from quod.prove.calculus.switches import holds_for_sign
 from quod.prove.calculus.terms import (
     Product,
     evident,
@@ -20,23 +18,56 @@ from quod.prove.probability.events import event_of
 from quod.prove.probability.laws import Law
 from quod.prove.scope import Scope, is_infinite
 from quod.tables.distributions import DISTRIBUTIONS
-from quod.tree.build import ONE, ZERO, add, apply, at, derivative, divide, mul, neg, over, power, sub
+from quod.tree.build import (
+    ONE,
+    TRUE,
+    ZERO,
+    add,
+    apply,
+    cases,
+    derivative,
+    divide,
+    logic,
+    mul,
+    neg,
+    over,
+    power,
+    sub,
+)
 from quod.tree.node import BOUND_FROM, MOMENTS, Node
-from quod.tree.walk import substitute
+from quod.tree.walk import conjuncts, substitute
 
 
 def average(body: Node, x: Node, law: Law, scope: Scope) -> Node | None:
     """`scope` has `x` as a symbol that is not random."""
     values = []
-    for term in summands(scope.simplify(body)):
+    for term in summands(scope.assuming(law.support(x)).simplify(body)):
         constants, varying = partition(factors(term), lambda part: x.name in part.free)
         core = mul(*varying)
         value = _by_cdf(core, x, law, scope) or _by_table(core, x, law, scope) if varying else ONE
-        value = value or _by_density(core, x, law, scope)
+        value = value or _at_one_value(varying, x, law, scope) or _by_density(core, x, law, scope)
         if value is None:
             return None
         values.append(mul(*constants, value))
     return add(*values)
+
+
+def _at_one_value(parts: list[Node], x: Node, law: Law, scope: Scope) -> Node | None:
+    """Of a product with the indicator that `x` has one value."""
+    for part in parts:
+        event = event_of(part)
+        line = linear(sub(*event.args), x, scope) if event and event.op == "eq" else None
+        if not line or not evident(scope, "ne", line[1]):
+            continue
+        point = scope.simplify(neg(divide(*line)))
+        if not law.discrete:
+            return ZERO
+        if is_integer(point, scope):
+            inside = logic("and", *(part for part in conjuncts(law.support(point)) if part.op != "integer"))
+            rest = substitute(mul(*(other for other in parts if other != part)), {x.name: point})
+            scope.cite("the probability mass function")
+            return cases((inside, mul(rest, law.density(point))), (TRUE, ZERO))
+    return None
 
 
 def _by_density(body: Node, x: Node, law: Law, scope: Scope) -> Node | None:
@@ -55,7 +86,9 @@ def _by_cdf(body: Node, x: Node, law: Law, scope: Scope) -> Node | None:
     if law.discrete:
         if not is_integer(point, scope):
             return None
-        inside = evident(scope, "ge", point, law.low) and (is_infinite(law.high) or evident(scope, "le", point, law.high))
+        inside = evident(scope, "ge", point, law.low) and (
+            is_infinite(law.high) or evident(scope, "le", point, law.high)
+        )
         on = law.density(point) if inside else None
     else:
         on = ZERO
@@ -141,7 +174,9 @@ def in_terms_of(node: Node, quantity: Node, x: Node, scope: Scope) -> Node:
         for term in node.args if evident(scope, "ne", mul(*scale)) else ():
             multiple, varying = partition(factors(term), scope.is_random)
             ratio = divide(mul(*multiple), mul(*scale))
-            if varying == first and not scope.is_random(rest := scope.simplify(sub(node, mul(ratio, quantity)))):
+            if varying == first and not scope.is_random(
+                rest := scope.simplify(sub(node, mul(ratio, quantity)))
+            ):
                 return add(rest, mul(ratio, x))
     if node.op == "mul":
         parts = factors(node)

@@ -1,16 +1,20 @@
 """Inequalities between moments: from one that holds for every outcome, or from the standard inequalities."""
 
+from functools import partial
+
 from quod.prove.calculus.switches import replaced
-from quod.prove.calculus.terms import factors, partition
+from quod.prove.calculus.terms import repeated_factors, shown
+from quod.prove.order.effort import attempted
 from quod.prove.probability.inequalities import standard_inequalities
 from quod.prove.probability.stated import moments_in
 from quod.prove.probability.tails import tail_bounds
 from quod.prove.scope import Scope, is_infinite
-from quod.tree.build import ZERO, expectation, indicator, mul, relation, sub, transpose, zeros
+from quod.tree.build import ZERO, add, expectation, indicator, mul, relation, sub, transpose
 from quod.tree.node import MOMENTS, ORDERS, Node
-from quod.tree.walk import subtrees
+from quod.tree.walk import has_moments, subtrees
 
 _MOST_MOMENTS = 12
+_WORK = 60_000
 
 
 def bounded(goal: Node, scope: Scope) -> bool:
@@ -18,10 +22,17 @@ def bounded(goal: Node, scope: Scope) -> bool:
         return goal.name == "positive semidefinite" and _pointwise(goal, scope)
     if goal.args[0].shape:
         return _pointwise(goal, scope)
-    if goal.op in ORDERS and _by_tails(goal, scope):
+    if goal.op in ORDERS and attempted(scope, partial(_by_tails, goal, scope), _WORK):
         return True
-    simplified = goal.with_args(scope.simplify(sub(*goal.args)), ZERO)
-    return _pointwise(goal, scope) or _by_inequalities(goal, simplified, scope) or _pointwise(simplified, scope)
+    simplified = _normal(goal, scope)
+    if goal.op == "eq" and not has_moments(simplified):
+        return False
+    methods = (
+        partial(_by_inequalities, goal, simplified),
+        partial(_pointwise, goal),
+        partial(_pointwise, simplified),
+    )
+    return any(attempted(scope, partial(method, scope), _WORK) for method in methods)
 
 
 def _pointwise(goal: Node, scope: Scope) -> bool:
@@ -69,14 +80,16 @@ def _integrand(node: Node, given: tuple[Node, ...], scope: Scope) -> Node | None
 
 
 def _by_tails(goal: Node, scope: Scope) -> bool:
-    chances = [part for part in dict.fromkeys(moments_in(goal)) if part.op == "probability" and len(part.args) == 1]
+    chances = [
+        part for part in dict.fromkeys(moments_in(goal)) if part.op == "probability" and len(part.args) == 1
+    ]
     if len(chances) != 1:
         return False
     inner, p = scope.fresh()
     inner = inner.assuming(relation("ge", p, 0), relation("le", p, 1))
     abstract = replaced(goal, {chances[0]: p})
     for rule, bound in tail_bounds(chances[0].args[0], p, goal, scope):
-        if inner.assuming(bound).holds(abstract):
+        if shown(inner.assuming(bound), abstract.op, *abstract.args):
             scope.cite(rule)
             return True
     return False
@@ -90,29 +103,37 @@ def _by_inequalities(goal: Node, simplified: Node, scope: Scope) -> bool:
     if len(moments) > _MOST_MOMENTS or not any(moments_in(goal)):
         return False
     rules = {}
-    for rule, lemma in standard_inequalities([goal, *stated, *moments], scope):
-        normal = _normal(lemma, scope)
-        if normal.args[0].op != "number" and moments.keys() >= set(moments_in(normal)):
-            rules[normal] = rule
+    with scope.uncited():
+        for rule, lemma in standard_inequalities([goal, *stated, *moments], scope):
+            normal = _normal(lemma, scope)
+            if normal.args[0].op != "number" and moments.keys() >= set(moments_in(normal)):
+                rules[normal] = rule
     if not rules and not facts:
         return False
     inner, names = scope, {}
     for moment in moments:
         inner, names[moment] = inner.fresh(moment, random=scope.is_random(moment))
+    # Central moments make shorter polynomials.
+    for moment in moments:
+        parts = repeated_factors(moment.args[0]) if moment == expectation(moment.args[0]) else []
+        if len(parts) == 2 and all(expectation(part) in names for part in parts):
+            names[moment] = add(names[moment], mul(*(names[expectation(part)] for part in parts)))
 
     def follows(lemmas: list[Node]) -> bool:
         known = (replaced(fact, names) for fact in facts + lemmas)
-        return inner.assuming(*known).holds(replaced(simplified, names))
+        return shown(inner.assuming(*known), goal.op, replaced(simplified.args[0], names))
 
-    if not follows(list(rules)):
-        return False
-    needed = list(rules)
-    for rule in reversed(dict.fromkeys(rules.values())):
-        fewer = [lemma for lemma in needed if rules[lemma] != rule]
-        needed = fewer if follows(fewer) else needed
-    for lemma in needed:
-        scope.cite(rules[lemma])
-    return True
+    # One rule alone makes the clearest proof, and the smallest problem.
+    names_of_rules = list(dict.fromkeys(rules.values()))
+    for chosen in [
+        *([rule] for rule in names_of_rules),
+        *([names_of_rules] if len(names_of_rules) != 1 else []),
+    ]:
+        if follows([lemma for lemma, rule in rules.items() if rule in chosen]):
+            for rule in chosen:
+                scope.cite(rule)
+            return True
+    return False
 
 
 def _normal(fact: Node, scope: Scope) -> Node:

@@ -1,21 +1,22 @@
 """Expectations given an event, or given random quantities."""
 
-from quod.prove.calculus.switches import replaced
+from quod.prove.calculus.regularity import continuous
 from quod.prove.calculus.terms import partition
 from quod.prove.probability.averaging import average, in_terms_of
 from quod.prove.probability.events import indicator_of, with_plain_events
-from quod.prove.probability.existence import MayNotExist, absolutely, moderate
-from quod.prove.probability.laws import Law
+from quod.prove.probability.existence import MayNotExist, moderate
+from quod.prove.probability.laws import Law, law_of
 from quod.prove.probability.linearity import Linear
 from quod.prove.probability.model import Model, draw_of, draws_in
+from quod.prove.probability.posterior import posterior_mean
 from quod.prove.probability.products import expect
 from quod.prove.probability.tower import conditions_of, is_known
 from quod.prove.probability.vectors import regressed_moment
-from quod.prove.calculus.regularity import continuous
 from quod.prove.scope import Scope
 from quod.tables.distributions import DISTRIBUTIONS
 from quod.tree.build import ZERO, divide, expectation, logic, mul, relation
-from quod.tree.node import MOMENTS, Node
+from quod.tree.node import Node
+from quod.tree.walk import substitute
 
 
 def expect_given(body: Node, given: Node, scope: Scope) -> Node:
@@ -23,7 +24,9 @@ def expect_given(body: Node, given: Node, scope: Scope) -> Node:
     quantities, events = partition(conditions_of(given), lambda part: part.is_proposition)
     if events and quantities:
         raise MayNotExist
-    return _given_event(body, logic("and", *events), scope) if events else _given_values(body, quantities, scope)
+    return (
+        _given_event(body, logic("and", *events), scope) if events else _given_values(body, quantities, scope)
+    )
 
 
 def _given_event(body: Node, event: Node, scope: Scope) -> Node:
@@ -34,19 +37,20 @@ def _given_event(body: Node, event: Node, scope: Scope) -> Node:
         return divide(expect(mul(body, weight), scope), chance)
     # The value of a continuous variable: the regression function there.
     if event.op == "eq" and not scope.is_random(event.args[1]) and _within_support(*event.args, scope):
-        regression = scope.simplify(_given_values(body, [event.args[0]], scope))
-        value = replaced(regression, {event.args[0]: event.args[1]}, MOMENTS)
-        # Only a continuous version has a value at one point.
         inner, x = scope.fresh()
-        curve = replaced(regression, {event.args[0]: x}, MOMENTS)
-        if not scope.is_random(value) and continuous(curve, x, inner.assuming(relation("eq", x, event.args[1]))):
-            return value
+        regression = scope.simplify(_given_values(body, [event.args[0]], scope))
+        curve = in_terms_of(regression, scope.simplify(event.args[0]), x, inner)
+        # Only a continuous version has a value at one point.
+        if not inner.is_random(curve) and continuous(
+            curve, x, inner.assuming(relation("eq", x, event.args[1]))
+        ):
+            return substitute(curve, {x.name: event.args[1]})
     raise MayNotExist
 
 
 def _within_support(variable: Node, value: Node, scope: Scope) -> bool:
-    draw = draw_of(variable)
-    law = Model.of(scope).law(draw) if draw else None
+    draw, derived = draw_of(variable), law_of(scope.simplify(variable), scope)
+    law = Model.of(scope).law(draw) if draw else derived and derived.named
     entry = DISTRIBUTIONS[law.name] if law else None
     return bool(law and entry and not entry.discrete and scope.holds(entry.support(value, *law.args)))
 
@@ -73,18 +77,24 @@ def _of_product(parts: list[Node], conditions: tuple[Node, ...], scope: Scope) -
     def apart_from(some: list[Node], others: list[Node]) -> bool:
         return model.independent(draws_in(mul(*some), scope), [*known, *draws_in(mul(*others), scope)])
 
-    for some, others in [(parts, []), *(([part], parts[:k] + parts[k + 1 :]) for k, part in enumerate(parts))]:
+    for some, others in [
+        (parts, []),
+        *(([part], parts[:k] + parts[k + 1 :]) for k, part in enumerate(parts)),
+    ]:
         if apart_from(some, others):
             scope.cite("independence")
             return mul(expect(mul(*some), scope), expectation(mul(*others), given))
     term = mul(*parts)
     if len(parts) == 1 and term.op == "expectation" and len(term.args) == 2:
         finer = conditions_of(term.args[1])
-        if not any(part.is_proposition for part in finer) and all(is_known(c, finer, scope) for c in conditions):
+        if not any(part.is_proposition for part in finer) and all(
+            is_known(c, finer, scope) for c in conditions
+        ):
             scope.cite("the tower rule")
             return expectation(term.args[0], given)
     value = regressed_moment(parts, given, given, scope) if len(conditions) == 1 else None
-    return value or _integrated(term, given, scope) or expectation(scope.simplify(term), given)
+    value = value or posterior_mean(term, given, scope) or _integrated(term, given, scope)
+    return value or expectation(scope.simplify(term), given)
 
 
 def _integrated(term: Node, given: Node, scope: Scope) -> Node | None:

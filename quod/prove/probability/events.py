@@ -1,13 +1,11 @@
 """Events as polynomials in the indicators of plain comparisons, so that a probability is an expectation."""
 
-from collections.abc import Iterator
 from itertools import permutations
 
-from quod.prove.calculus.terms import as_power, evident, factors, is_call, partition, sign_of, summands
+from quod.prove.calculus.terms import evident, factors, is_call, partition, sign_of, summands
 from quod.prove.scope import Scope
-from quod.tree.build import ONE, add, apply, entry, indicator, logic, mul, neg, over, relation, sub
-from quod.tree.node import MOMENTS, ORDERS, RANGES, Node
-from quod.tree.walk import instance
+from quod.tree.build import ONE, add, indicator, logic, mul, neg, over, relation, sub
+from quod.tree.node import MOMENTS, RANGES, Node
 
 OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 
@@ -69,7 +67,9 @@ def _comparison(op: str, difference: Node, scope: Scope) -> Node:
     if not sign:
         scale = factors(first)[0] if factors(first)[0].op == "number" else ONE
         sign = 1 if scale.value > 0 else -1
-    constants, varying = partition(summands(scope.simplify(Node("divide", (difference, scale)))), scope.is_random)
+    constants, varying = partition(
+        summands(scope.simplify(Node("divide", (difference, scale)))), scope.is_random
+    )
     sides = add(*varying), scope.simplify(neg(add(*constants)))
     if sign > 0 or op == "eq":
         return indicator(relation(op, *sides))
@@ -95,7 +95,11 @@ def _through_extreme(op: str, difference: Node, scope: Scope) -> Node | None:
             return mul(*parts) if every else _any(parts)
         ends, (inner, index, option) = extreme.ends, scope.inside(extreme)
         part = _comparison(op, add(mul(*constants, option), rest), inner)
-        return over("product", index, *ends, part) if every else sub(1, over("product", index, *ends, sub(1, part)))
+        return (
+            over("product", index, *ends, part)
+            if every
+            else sub(1, over("product", index, *ends, sub(1, part)))
+        )
     return None
 
 

@@ -1,12 +1,12 @@
 """Whether an expectation exists. Of "any distribution" that is assumed; of a named one it must be shown."""
 
-from quod.prove.calculus.terms import evident, is_call, natural, shown
+from quod.prove.calculus.terms import as_power, evident, factors, is_call, partition, raised
 from quod.prove.probability.model import Model, draws_in
-from quod.prove.probability.vectors import degree, jointly_normal
+from quod.prove.probability.vectors import degree
 from quod.prove.scope import Scope, is_infinite
 from quod.tables.distributions import DISTRIBUTIONS
 from quod.tables.functions import FUNCTIONS
-from quod.tree.build import ONE, relation
+from quod.tree.build import ONE, mul, number, sub
 from quod.tree.node import MOMENTS, RANGES, Node
 from quod.tree.walk import subtrees
 
@@ -32,13 +32,17 @@ def moderate(node: Node, scope: Scope) -> bool:
     if node.op == "indicator":
         return True
     if node.op in MOMENTS:
-        return all(arg.is_proposition or moderate(arg, scope) for arg in args[: 1 + (node.op == "covariance")])
+        return all(
+            arg.is_proposition or moderate(arg, scope) for arg in args[: 1 + (node.op == "covariance")]
+        )
     if node.op in RANGES and node.op != "integral":
         inner, _, body = scope.inside(node)
         finite = not any(is_infinite(end) or scope.is_random(end) for end in args[1:3])
         return finite and moderate(body.args[1] if body.op == "only" else body, inner)
     if node.op == "cases":
         return all(moderate(value, scope) for value in args[1::2])
+    if node.op in ("divide", "mul") and not node.shape and _is_bounded(node, scope):
+        return True
     if node.op == "divide":
         return moderate(args[0], scope) and _bounded_below(args[1], scope)
     if node.op == "power":
@@ -48,11 +52,35 @@ def moderate(node: Node, scope: Scope) -> bool:
     return node.op in _POLYNOMIAL and all(moderate(arg, scope) for arg in args)
 
 
+def _is_bounded(node: Node, scope: Scope) -> bool:
+    """Of a ratio of a part to the whole."""
+    top, bottom = node.args if node.op == "divide" else (ONE, ONE)
+    if node.op == "mul":
+        inverted, direct = partition(factors(node), lambda part: as_power(part)[1].value >= 0)
+        top, bottom = (
+            mul(*direct),
+            mul(*(raised(base, number(-k.value)) for base, k in map(as_power, inverted))),
+        )
+    return (
+        scope.is_random(bottom)
+        and evident(scope, "ge", top)
+        and evident(scope, "ge", scope.simplify(sub(bottom, top)))
+    )
+
+
 def _tame(name: str, model: Model) -> bool:
     """A law whose parameters are random may have heavy tails, unless they enter it polynomially or boundedly."""
     for law in model.laws_of(name):
         if model.scope.is_random(law):
-            polynomial = law.name in ("normal", "bernoulli", "uniform", "binomial", "poisson", "laplace", "beta")
+            polynomial = law.name in (
+                "normal",
+                "bernoulli",
+                "uniform",
+                "binomial",
+                "poisson",
+                "laplace",
+                "beta",
+            )
             if not polynomial or name in law.free or not all(moderate(arg, model.scope) for arg in law.args):
                 return False
     return True
@@ -70,7 +98,11 @@ def _bounded_below(node: Node, scope: Scope) -> bool:
 
 def _moderate_power(base: Node, exponent: Node, scope: Scope) -> bool:
     if scope.is_random(exponent):
-        if evident(scope, "ge", exponent) and evident(scope, "le", base, 1) and evident(scope, "ge", base, -1):
+        if (
+            evident(scope, "ge", exponent)
+            and evident(scope, "le", base, 1)
+            and evident(scope, "ge", base, -1)
+        ):
             return True
         return not scope.is_random(base) and evident(scope, "gt", base) and _light_tailed(exponent, scope)
     return moderate(base, scope) and (evident(scope, "ge", exponent) or _bounded_below(base, scope))
@@ -99,13 +131,17 @@ def _light_tailed(node: Node, scope: Scope) -> bool:
     laws = [law for draw in draws_in(node, scope) for law in model.laws_of(draw.name)]
     if order is None or any(map(scope.is_random, laws)):
         return False
-    unbounded = (law for law in laws if law.name[:8] != "uniform_" and is_infinite(DISTRIBUTIONS[law.name].ends(*law.args)[1]))
+    unbounded = (
+        law
+        for law in laws
+        if law.name[:8] != "uniform_" and is_infinite(DISTRIBUTIONS[law.name].ends(*law.args)[1])
+    )
     return all(order == 1 and law.name in ("normal", "poisson") for law in unbounded)
 
 
 def absolutely(term: Node, scope: Scope) -> bool:
     """Whether the term's expectation exists, given that integrating out one variable after another converges."""
-    if moderate(term, scope) or evident(scope, "ge", term):
+    if evident(scope, "ge", term) or moderate(term, scope):
         return True
     return len(draws_in(term, scope)) == 1 and not oscillates(term, scope)
 
@@ -113,7 +149,9 @@ def absolutely(term: Node, scope: Scope) -> bool:
 def oscillates(term: Node, scope: Scope) -> bool:
     """Whether it may change sign without end, so that a sum or an integral converges, but not absolutely."""
     for part in filter(scope.is_random, subtrees(term)):
-        alternates = part.op == "power" and scope.is_random(part.args[1]) and not evident(scope, "ge", part.args[0])
+        alternates = (
+            part.op == "power" and scope.is_random(part.args[1]) and not evident(scope, "ge", part.args[0])
+        )
         if alternates or is_call(part, "sin", "cos", "tan"):
             return True
     return False

@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from quod.prove.calculus.regularity import smooth
 from quod.prove.calculus.switches import replaced
 from quod.prove.calculus.terms import as_power, factors, partition
 from quod.prove.defined import is_defined
 from quod.prove.probability.existence import moderate
+from quod.prove.probability.model import Model, draws_in
 from quod.prove.probability.ranges import bounds_of, in_range_of, interval_of
 from quod.prove.scope import Scope
 from quod.tree.build import (
     apply,
     behaves,
     covariance,
+    derivative,
+    divide,
     expectation,
     indicator,
     mul,
@@ -45,12 +49,16 @@ def standard_inequalities(sources: list[Node], scope: Scope) -> Iterator[Lemma]:
             integrands[body] = None
             yield from _bounds(body, given, scope)
             yield from _jensen(body, given, scope) if moment.op == "expectation" else ()
+            yield from _stein(body, scope) if moment == expectation(body) else ()
     quantities = _quantities(list(integrands), scope)
     for u in quantities:
         yield "a variance is not negative", relation("ge", variance(u), 0)
         low, high = interval_of(u, scope)
         if low and high:
-            yield "monotonicity of expectation", relation("ge", expectation(mul(sub(u, low), sub(high, u))), 0)
+            yield (
+                "monotonicity of expectation",
+                relation("ge", expectation(mul(sub(u, low), sub(high, u))), 0),
+            )
     for u, v in combinations(quantities, 2):
         raw = (expectation(mul(u, v)), expectation(power(u, 2)), expectation(power(v, 2)))
         for mixed, first, second in (raw, (covariance(u, v), variance(u), variance(v))):
@@ -91,3 +99,27 @@ def _jensen(body: Node, given: tuple[Node, ...], scope: Scope) -> Iterator[Lemma
                 yield from () if u.shape else _bounds(u, given, scope)
                 yield "Jensen's inequality", relation(op, at_mean, expectation(body, *given))
                 break
+
+
+def _stein(body: Node, scope: Scope) -> Iterator[Lemma]:
+    """For a multiple of a normal variable by a declared function of it."""
+    model, draws = Model.of(scope), list(draws_in(body, scope))
+    for draw in draws if any(part.op == "call" for part in subtrees(body)) else ():
+        law, node = model.law(draw), model.node(draw)
+        if not law or law.name != "normal" or node.shape or scope.is_random(law):
+            continue
+        inner, x = scope.fresh()
+        function = inner.simplify(divide(replaced(body, {node: x}, MOMENTS), x))
+        alone = draw not in draws_in(function, inner) and model.independent(
+            [draw], (d for d in draws if d != draw)
+        )
+        if alone and smooth(function, x, inner, declared=True):
+            mean, spread = law.args
+            g, slope = (
+                substitute(part, {x.name: node})
+                for part in (function, inner.simplify(derivative(x, function)))
+            )
+            yield (
+                "Stein's lemma",
+                relation("eq", expectation(mul(sub(node, mean), g)), mul(spread, expectation(slope))),
+            )

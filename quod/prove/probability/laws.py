@@ -3,18 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from quod.prove.calculus.terms import as_power, evident, factors, natural, partition, shown, summands
+from quod.prove.calculus.terms import as_power, evident, factors, natural, partition, shown
 from quod.prove.probability.linearity import IndependentTerms, independent_sum, independent_terms
 from quod.prove.probability.model import Model, draw_of, draws_in
 from quod.prove.probability.vectors import degree, jointly_normal, squared_vector
 from quod.prove.scope import Scope
-from quod.tables.distributions import DISTRIBUTIONS
+from quod.tables.distributions import DISTRIBUTIONS, interval
 from quod.tree.build import (
     HALF,
     ONE,
     ZERO,
     add,
-    derivative,
     divide,
     expectation,
     mul,
@@ -23,7 +22,6 @@ from quod.tree.build import (
     variance,
 )
 from quod.tree.node import Node
-from quod.tree.walk import substitute
 
 Formula = Callable[[Node], Node]
 
@@ -36,6 +34,9 @@ class Law:
     density: Formula
     cdf: Formula | None
     named: Node | None = None  # its `law` node
+
+    def support(self, x: Node) -> Node:
+        return interval(x, self.low, self.high, self.discrete)
 
     @staticmethod
     def of(named: Node) -> "Law | None":
@@ -75,7 +76,11 @@ def _law(node: Node, scope: Scope) -> Law | None:
         high = square.high if square.high.op == "constant" else power(square.high, HALF)
         cdf = square.cdf
         return Law(
-            ZERO, high, False, lambda r: mul(2, r, square.density(power(r, 2))), cdf and (lambda r: cdf(power(r, 2)))
+            ZERO,
+            high,
+            False,
+            lambda r: mul(2, r, square.density(power(r, 2))),
+            cdf and (lambda r: cdf(power(r, 2))),
         )
     named = _named_law(node, scope)
     return Law.of(named) if named and not scope.is_random(named) else None
@@ -117,14 +122,21 @@ def _named_law(node: Node, scope: Scope) -> Node | None:
     if degree(node, scope) == 1 and jointly_normal(draws, model):
         spread = scope.simplify(variance(node))
         scope.cite("a linear function of normal variables is normal")
-        return _named("normal", scope.simplify(expectation(node)), spread) if shown(scope, "gt", spread) else None
+        return (
+            _named("normal", scope.simplify(expectation(node)), spread)
+            if shown(scope, "gt", spread)
+            else None
+        )
     if square := _square(node, scope):
         return square
     if (found := independent_sum(node, scope)) and found[0] == ZERO:
         return _family_sum(found[1], scope)
     if node.op == "add":
         parts = [draws_in(term, scope) for term in node.args]
-        if all(model.independent(part, (d for rest in parts[k + 1 :] for d in rest)) for k, part in enumerate(parts)):
+        if all(
+            model.independent(part, (d for rest in parts[k + 1 :] for d in rest))
+            for k, part in enumerate(parts)
+        ):
             return _pairwise_sum([_additive(_named_law(term, scope)) for term in node.args], scope)
         return None
     scale, varying = partition(factors(node), scope.is_random)

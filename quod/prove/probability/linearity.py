@@ -7,9 +7,8 @@ from quod.prove.calculus.terms import as_power, factors, natural, partition, sum
 from quod.prove.probability.model import Draw, Model, draws_in
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
-from quod.tree.build import ONE, ZERO, add, dimensions, entry, mul, over
+from quod.tree.build import ONE, add, dimensions, entry, mul, over
 from quod.tree.node import Node
-from quod.tree.walk import instance, substitute
 
 Varies = Callable[[Node, Scope], bool]
 
@@ -58,7 +57,9 @@ def entrywise(shape: tuple[Node, ...], scope: Scope, value: Callable[..., Node])
     return build.transpose(line) if rows == ONE else build.tabulate(i, rows, line)
 
 
-def as_sum(node: Node, scope: Scope, varies: Varies = is_random) -> tuple[Scope, Node, Node, Node, Node] | None:
+def as_sum(
+    node: Node, scope: Scope, varies: Varies = is_random
+) -> tuple[Scope, Node, Node, Node, Node] | None:
     """A number as a finite sum: the scope of its terms, the index, the two ends, and the term."""
     if node.op == "sum":
         low, high = node.args[1:3]
@@ -70,7 +71,9 @@ def as_sum(node: Node, scope: Scope, varies: Varies = is_random) -> tuple[Scope,
         array = node.args[0]
         inner, index = scope.index(ONE, array.shape[0])
         return inner, index, ONE, array.shape[0], _entry(array, index, index)
-    word, i, j = (node.args[0], node.args[1], (*node.args, ONE)[2]) if node.op == "entry" else (node, ONE, ONE)
+    word, i, j = (
+        (node.args[0], node.args[1], (*node.args, ONE)[2]) if node.op == "entry" else (node, ONE, ONE)
+    )
     if word.op == "matrix_power" and (count := natural(word.args[1])):
         word = mul(*[word.args[0]] * count)
     if word.op != "mul" or len(word.args) < 2 or not all(part.shape for part in word.args):
@@ -115,7 +118,9 @@ class IndependentTerms:
 def independent_terms(binder: Node, scope: Scope) -> IndependentTerms | None:
     """Of a product or an extreme over a range."""
     inner, index, body = scope.inside(binder)
-    if binder.args[3].op == "only" or any(is_infinite(end) or scope.is_random(end) for end in binder.args[1:3]):
+    if binder.args[3].op == "only" or any(
+        is_infinite(end) or scope.is_random(end) for end in binder.args[1:3]
+    ):
         return None
     return IndependentTerms(inner, index, binder.args[1], binder.args[2], body).checked()
 

@@ -1,12 +1,12 @@
 """The median of a continuous variable whose density is positive on an interval, where it is unique."""
 
 from quod.prove.calculus.solving import isolate
-from quod.prove.calculus.terms import between, factors, is_call, partition, shown, summands
+from quod.prove.calculus.terms import between, factors, partition, shown
 from quod.prove.probability.laws import law_of
 from quod.prove.scope import Scope
 from quod.tables.distributions import DISTRIBUTIONS
 from quod.tables.functions import FUNCTIONS
-from quod.tree.build import HALF, add, mul
+from quod.tree.build import HALF
 from quod.tree.node import Node
 
 

@@ -139,7 +139,11 @@ class Model:
             return None
         mean, covariance = joint.args
         variance = self.scope.simplify(build.entry(covariance, draw.index, draw.index))
-        return joint.with_args(build.entry(mean, draw.index), variance) if evident(self.scope, "gt", variance) else None
+        return (
+            joint.with_args(build.entry(mean, draw.index), variance)
+            if evident(self.scope, "gt", variance)
+            else None
+        )
 
     def member_law(self, name: str) -> tuple[Scope, Node, Node] | None:
         """For any one member of a family: its scope, its index and its law."""
@@ -155,7 +159,9 @@ class Model:
         if node.shape:
             return None
         for fact in self._about("or", draw.index):
-            if all(part.op == "eq" and part.args[0] == node and part.args[1].op == "number" for part in fact.args):
+            if all(
+                part.op == "eq" and part.args[0] == node and part.args[1].op == "number" for part in fact.args
+            ):
                 return list(dict.fromkeys(part.args[1] for part in fact.args))
         law = self.stated_law(draw)
         if law and DISTRIBUTIONS[law.name].discrete:
@@ -179,6 +185,11 @@ class Model:
 
     def identical_members(self, name: str) -> bool:
         return self._says("identical_members", name)
+
+    def identical(self, first: Draw, second: Draw) -> bool:
+        if first.name == second.name and self.identical_members(first.name):
+            return first.index is not None and second.index is not None
+        return self.law(first) is not None and self.law(first) == self.law(second)
 
     def parents(self, name: str) -> frozenset[str]:
         """The random symbols in its law's parameters."""
@@ -220,7 +231,9 @@ class Model:
             for fact in self._about("independent", index):
                 groups = list(dict.fromkeys(filter(None, map(draw_of, fact.args))))
                 if all(any(_covers(group, draw) for group in groups) for draw in first + second) and all(
-                    self._different_members(*([d for d in side if _covers(group, d)] for side in (first, second)))
+                    self._different_members(
+                        *([d for d in side if _covers(group, d)] for side in (first, second))
+                    )
                     for group in groups
                 ):
                     return True

@@ -9,7 +9,7 @@ from quod.prove.probability.products import expect
 from quod.prove.probability.stated import stated_value
 from quod.prove.scope import Scope
 from quod.tree.build import ONE, add, covariance, entry, expectation, indicator, mul, sub
-from quod.tree.node import MOMENTS, Node
+from quod.tree.node import Node
 from quod.tree.walk import subtrees
 
 
@@ -24,7 +24,9 @@ def moment_value(node: Node, scope: Scope) -> Node | None:
 def is_finite(node: Node, scope: Scope) -> bool:
     if node.op == "median":
         return _value(node, scope) is not None
-    if all(part.is_proposition or moderate(part, scope) for part in node.args[: 1 + (node.op == "covariance")]):
+    count = 1 + (node.op == "covariance")
+    at_a_value = any(given.op == "eq" for given in node.args[count:])
+    if not at_a_value and all(part.is_proposition or moderate(part, scope) for part in node.args[:count]):
         return True
     try:
         _value(node, scope)

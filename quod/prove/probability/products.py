@@ -3,20 +3,29 @@
 from itertools import combinations
 
 from quod.prove.calculus.switches import replaced
-from quod.prove.calculus.terms import as_power, evident, factors, natural, partition, raised, summands
+from quod.prove.calculus.terms import (
+    as_power,
+    cancelled,
+    evident,
+    factors,
+    natural,
+    partition,
+    raised,
+    summands,
+)
 from quod.prove.probability.atoms import atom
-from quod.prove.probability.stated import speaks_of_members
 from quod.prove.probability.averaging import average, in_terms_of, quantities
 from quod.prove.probability.events import with_plain_events, without_implied
 from quod.prove.probability.existence import MayNotExist, absolutely, moderate, oscillates
 from quod.prove.probability.laws import Law, law_of
 from quod.prove.probability.linearity import IndependentTerms, Linear, independent_sum
-from quod.prove.probability.model import Draw, Model, apart, determined_by, draws_in
+from quod.prove.probability.model import Draw, Model, apart, draws_in, with_members
+from quod.prove.probability.stated import speaks_of_members
 from quod.prove.probability.tower import by_tower
 from quod.prove.probability.vectors import regressed_moment, tilted_moment, vector_moment
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.build import ONE, TRUE, ZERO, E, add, apply, cases, divide, mul, relation, sub
-from quod.tree.node import Node
+from quod.tree.node import MOMENTS, Node
 from quod.tree.walk import instance, substitute, subtrees
 
 
@@ -51,7 +60,11 @@ def _factorised(parts: list[Node], scope: Scope) -> Node:
 
 def _separated(factor: Node, scope: Scope) -> list[Node]:
     base, exponent = as_power(factor)
-    if not scope.is_random(exponent) or scope.is_random(base) or not (base == E or evident(scope, "gt", base)):
+    if (
+        not scope.is_random(exponent)
+        or scope.is_random(base)
+        or not (base == E or evident(scope, "gt", base))
+    ):
         return [factor]
     logarithm = exponent if base == E else mul(exponent, apply("log", base))
     return [raised(E, term) for term in summands(scope.simplify(logarithm))]
@@ -64,7 +77,11 @@ def independent_block(parts: list[Node], scope: Scope) -> tuple[list[Node], list
     for seed in parts if len(parts) > 1 else ():
         block = [seed]
         for member in block:
-            block += [part for part in draws if part not in block and not model.independent(draws[member], draws[part])]
+            block += [
+                part
+                for part in draws
+                if part not in block and not model.independent(draws[member], draws[part])
+            ]
         rest, inside = partition(parts, block.__contains__)
         if not rest:
             break
@@ -89,7 +106,9 @@ def _by_equal_indices(parts: list[Node], scope: Scope) -> Node | None:
         i, j = first.index, second.index
         if first.name != second.name or i is None or j is None or apart(i, j, scope):
             continue
-        if not (model.independent_members(first.name, given_parents=True) or speaks_of_members(first.name, scope)):
+        if not (
+            model.independent_members(first.name, given_parents=True) or speaks_of_members(first.name, scope)
+        ):
             continue
         i, j = sorted((i, j), key=lambda index: (index.op == "symbol", len(index.key), index.key))
         if j.op != "symbol" or j.name in i.free:
@@ -114,7 +133,10 @@ def _by_normal_tilt(parts: list[Node], scope: Scope) -> Node | None:
 def _by_independent_terms(parts: list[Node], scope: Scope) -> Node | None:
     """A product over a family, or the exponential of a sum over it."""
     exponent, rest = _exponent_and_rest(parts)
-    ranges = {base.args[1:3] if base.op == "product" and natural(count) else None for base, count in map(as_power, rest)}
+    ranges = {
+        base.args[1:3] if base.op == "product" and natural(count) else None
+        for base, count in map(as_power, rest)
+    }
     bodies, constant = [], ZERO
     if exponent != ZERO:
         if not (found := independent_sum(exponent, scope)):
@@ -169,7 +191,9 @@ def _by_one_quantity(parts: list[Node], scope: Scope) -> Node | None:
         if not (law := law_of(quantity, scope)):
             continue
         inner, x = scope.fresh()
-        functions, others = partition((in_terms_of(part, quantity, x, inner) for part in parts), inner.is_random)
+        functions, others = partition(
+            (in_terms_of(part, quantity, x, inner) for part in parts), inner.is_random
+        )
         if not functions or any(x.name in other.free for other in others):
             continue
         weight = regressed_moment(others, quantity, x, inner) if others else ONE
@@ -192,12 +216,37 @@ def _by_interpolation(parts: list[Node], scope: Scope) -> Node | None:
             continue
         node = model.node(draw)
         terms = (
-            mul(substitute(body, {x.name: v}), *(divide(sub(node, w), v.value - w.value) for w in values if w != v))
+            mul(
+                substitute(body, {x.name: v}),
+                *(divide(sub(node, w), v.value - w.value) for w in values if w != v),
+            )
             for v in values
         )
         scope.cite("enumerating the values")
         return expect(add(*terms), scope)
     return None
+
+
+def _by_symmetry(parts: list[Node], scope: Scope) -> Node | None:
+    """Exchanging two independent draws with one law changes no expectation."""
+    model, term = Model.of(scope), with_members(mul(*parts), scope)
+    draws = list(draws_in(term, scope))
+    if len(draws) != 2 or not model.independent(draws[:1], draws[1:]) or not model.identical(*draws):
+        return None
+    if any(part.op in MOMENTS and scope.is_random(part) for part in subtrees(term)) or not moderate(
+        term, scope
+    ):
+        return None
+    first, second = map(model.node, draws)
+    if not {first, second} <= set(subtrees(term)) or first.shape:
+        return None
+    swapped = replaced(term, {first: second, second: first}, MOMENTS)
+    total = cancelled(add(term, swapped), scope)
+    scope.cite("symmetry of identically distributed variables")
+    if not scope.is_random(total):
+        return divide(total, 2)
+    plain, mirrored = scope.simplify(term), scope.simplify(swapped)
+    return expect(mirrored, scope) if len(summands(mirrored)) == 1 and mirrored.key < plain.key else None
 
 
 def _by_tower(parts: list[Node], scope: Scope) -> Node | None:
@@ -214,4 +263,5 @@ _RULES = (
     _by_one_quantity,
     _by_integrating_out,
     _by_interpolation,
+    _by_symmetry,
 )

@@ -11,7 +11,9 @@ from quod.tree.node import ORDERS, Node
 def bounds_of(quantity: Node, scope: Scope) -> Iterator[tuple[str, Node]]:
     """Each order that the quantity evidently has to 0, 1, -1 or a constant of the givens."""
     facts = (fact for fact in scope.facts_for(quantity) if fact.op in ORDERS and scope.is_random(fact))
-    ends = (side for fact in facts if fact.free & quantity.free for side in fact.args if not scope.is_random(side))
+    ends = (
+        side for fact in facts if fact.free & quantity.free for side in fact.args if not scope.is_random(side)
+    )
     for end in dict.fromkeys([*ends, ZERO, ONE, MINUS_ONE]):
         for ops in (("gt", "ge"), ("lt", "le")):
             if op := next((op for op in ops if evident(scope, op, quantity, end)), None):

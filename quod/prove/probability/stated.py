@@ -1,10 +1,9 @@
 """Givens about moments, solved for the canonical expectations in them by elimination."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from quod.prove.calculus.switches import replaced
-from quod.prove.calculus.terms import as_power, evident, factors, summands
+from quod.prove.calculus.terms import as_power, evident, factors
 from quod.prove.scope import Scope
 from quod.tree.build import add, divide, mul, neg, sub, transpose, zeros
 from quod.tree.node import BOUND_FROM, DERIVATIVES, MOMENTS, Node
@@ -37,7 +36,9 @@ def stated_value(moment: Node, scope: Scope) -> Node | None:
         return None
     instances = equations
     if any(fact.op == "forall" for fact in equations):
-        instances = tuple(fact for fact in scope.facts_for(moment) if fact.op == "eq" and _states_moment(fact))
+        instances = tuple(
+            fact for fact in scope.facts_for(moment) if fact.op == "eq" and _states_moment(fact)
+        )
     instances = tuple(fact for fact in instances if fact.op == "eq")
     value = scope.remember(("solved", instances), lambda: _solve(instances, scope), {}).get(moment)
     if value:

@@ -16,7 +16,9 @@ def support_facts(scope: Scope) -> tuple[Node, ...]:
 def _consequences(fact: Node) -> list[Node]:
     if fact.op == "forall":
         parts = (part for inner in conjuncts(fact.args[3]) for part in _consequences(inner))
-        return [fact.with_args(*fact.args[:3], part) if fact.args[0].name in part.free else part for part in parts]
+        return [
+            fact.with_args(*fact.args[:3], part) if fact.args[0].name in part.free else part for part in parts
+        ]
     if fact.op != "distributed":
         return []
     variable, law = fact.args
@@ -31,7 +33,9 @@ def unconditional(scope: Scope) -> Scope:
         root = scope
         while root.parent:
             root = root.parent
-        always = root.remember("always", lambda: frozenset(root.facts + support_facts(root)), frozenset[Node]())
+        always = root.remember(
+            "always", lambda: frozenset(root.facts + support_facts(root)), frozenset[Node]()
+        )
         facts = tuple(fact for fact in scope.facts if fact in always or not scope.is_random(fact))
         if facts == scope.facts:
             return scope

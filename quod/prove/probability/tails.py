@@ -97,7 +97,9 @@ def _rates(s: Node, goal: Node, scope: Scope) -> Iterator[Node]:
             if not varying or not own:
                 continue
             top, bottom = (mul(*partition(factors(terms[0]), scope.is_random)[0]) for terms in (varying, own))
-            if evident(scope, "ne", bottom) and shown(scope, "ge", rate := scope.simplify(divide(top, bottom))):
+            if evident(scope, "ne", bottom) and shown(
+                scope, "ge", rate := scope.simplify(divide(top, bottom))
+            ):
                 yield rate
 
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from quod.prove.calculus.terms import as_power, partition
-from quod.prove.probability.model import Draw, draw_of, draws_in, determined_by
+from quod.prove.probability.model import determined_by, draw_of
 from quod.prove.scope import Scope
 from quod.tree.build import ONE, expectation, mul
 from quod.tree.node import MOMENTS, Node
@@ -19,7 +19,10 @@ def is_known(node: Node, conditions: tuple[Node, ...], scope: Scope) -> bool:
         return True
     if node.op in MOMENTS:
         return all(is_known(part, conditions, scope) for part in conditions_of(node.args[-1]))
-    plain = node.op in ("add", "neg", "mul", "divide", "power", "apply", "call", "indicator") or node.is_proposition
+    plain = (
+        node.op in ("add", "neg", "mul", "divide", "power", "apply", "call", "indicator")
+        or node.is_proposition
+    )
     return plain and all(is_known(arg, conditions, scope) for arg in node.args)
 
 

@@ -5,7 +5,24 @@ from collections.abc import Callable
 from quod.prove.calculus.terms import as_power, evident, natural, shown
 from quod.prove.probability.model import Draw, Model, draw_of, draws_in, with_members
 from quod.prove.scope import Scope
-from quod.tree.build import HALF, ONE, ZERO, add, apply, covariance, divide, entry, expectation, indicator, mul, relation, row, sub, transpose, variance
+from quod.tree.build import (
+    HALF,
+    ONE,
+    ZERO,
+    add,
+    apply,
+    covariance,
+    divide,
+    entry,
+    expectation,
+    indicator,
+    mul,
+    relation,
+    row,
+    sub,
+    transpose,
+    variance,
+)
 from quod.tree.node import Node
 
 _MOST_FACTORS = 8
@@ -74,7 +91,10 @@ def pairings(
         if rest not in known:
             scope.spend(len(rest))
             first, others = rest[0], rest[1:]
-            paired = (mul(spread(first, other), moment(others[:k] + others[k + 1 :])) for k, other in enumerate(others))
+            paired = (
+                mul(spread(first, other), moment(others[:k] + others[k + 1 :]))
+                for k, other in enumerate(others)
+            )
             known[rest] = scope.simplify(add(mul(mean(first), moment(others)), *paired))
         return known[rest]
 
@@ -142,7 +162,9 @@ def tilted_moment(parts: list[Node], exponent: Node, scope: Scope) -> Node | Non
         return None
     scope.cite("the normal moment generating function")
     weight = apply("exp", add(expectation(exponent), mul(HALF, variance(exponent))))
-    return mul(weight, pairings(places, lambda a: add(expectation(a), covariance(a, exponent)), covariance, scope))
+    return mul(
+        weight, pairings(places, lambda a: add(expectation(a), covariance(a, exponent)), covariance, scope)
+    )
 
 
 def regressed_moment(parts: list[Node], known: Node, value: Node, scope: Scope) -> Node | None:
