@@ -55,7 +55,10 @@ def _drop_subscript(parser: Parser, below: Stretch | None, quantity: Node, first
     if below is None:
         return
     named = {parser.resolve(token) or parser.resolve(token, "_") for token in parser.tokens[slice(*below)]}
-    if r"\sim" in parser.texts(below) or not parser.givens.random_names(quantity) <= named:
+    symbols = [parser.givens.symbols.get(name or "") for name in named]
+    if all(symbol and not symbol.random and not symbol.integer for symbol in symbols):
+        return  # a parameter of the law
+    if {r"\sim", "_"}.intersection(parser.texts(below)) or not parser.givens.random_names(quantity) <= named:
         parser.choose(first, "leave the subscript out, and condition with a bar on what stays fixed", 1)
 
 

@@ -221,7 +221,17 @@ def nabla(parser: Parser) -> Node:
         and parser.texts((parser.at, parser.at + 3)) in (["^", "{", r"\top"], ["^", "{", "T"])
     ):
         return _gradient(parser, target, order, call, first)
-    after_call = parser.at
+    after_call, own = parser.at, variable_of(target)
+    if call and call.op == "call" and not is_partial and own.name not in call.free:
+        places = [place for place, argument in enumerate(call.args) if argument.shape == own.shape]
+        if (
+            len(places) == 1
+            and own == target
+            and not parser.choose(first, r"for the gradient at a point, write `\nabla f(a)`")
+        ):
+            return _at_argument(
+                parser, call, places[0], lambda t, f: _gradient(parser, t, order, f, first), first
+            )
     parser.seek(start)
     body = _operand(parser, first)
     if target.shape and body.shape and body.op == "mul" and call == body.args[0] and not call.shape:

@@ -40,6 +40,7 @@ class Grammar(Parser):
                         "the sizes here do not follow from the context: write them, as in `I_n`", error.span
                     ) from None
                 if error.sizes or not self._settle_defaults():
+                    error.sizes = None if self.has_guessed else error.sizes
                     raise
                 continue
             if not self.sizes.open:

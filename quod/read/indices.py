@@ -36,6 +36,11 @@ def _parts(parser: Parser, stretch: Stretch, most: int) -> list[Node | None]:
     return [None if parser.texts(part) in _WHOLE else parser.value(part) for part in parts]
 
 
+def is_rank(parser: Parser, stretch: Stretch) -> bool:
+    """The `(1)` of the order statistic `X_{(1)}`."""
+    return parser.look(stretch[0]).text == "(" and parser.after(stretch[0]) == stretch[1]
+
+
 def read_indices(parser: Parser, stretch: Stretch, most: int) -> list[Node]:
     indices = [index for index in _parts(parser, stretch, most) if index is not None]
     if not 0 < len(indices) <= most:
@@ -72,6 +77,8 @@ def entry(parser: Parser, array: Node, indices: list[Node], first: int) -> Node:
 
 def subscripted(parser: Parser, array: Node, stretch: Stretch, first: int) -> Node:
     """An entry, a row or a column."""
+    if is_rank(parser, stretch):
+        raise parser.error("a subscript in brackets is not an index: define this name", first)
     is_matrix = bool(array.shape) and ONE not in array.shape
     match _parts(parser, stretch, 2 if is_matrix else 1):
         case [Node() as index, None] if is_matrix:

@@ -156,7 +156,7 @@ class Lexer:
         elif not splits_numbers and (
             (text[0].isdigit() and len(text) > 1) or (text == "-" and _OPERAND.match(self.text, self.at))
         ):
-            self.emit(UNKNOWN, text, start)
+            self.emit(UNKNOWN, text.replace("-", "^-"), start)
         else:
             if text[0].isalnum():
                 text, self.at = text[0], start + 1

@@ -75,6 +75,11 @@ def sample_index(parser: Parser, name: Written) -> Stretch | None:
     return None
 
 
+def _is_running(parser: Parser, stretch: Stretch) -> bool:
+    index = parser.bound.get("".join(parser.texts(stretch)))
+    return index is not None and index.name in parser.ranges
+
+
 def lookup(parser: Parser, name: Written) -> tuple[str, Written] | None:
     """The longest declared name that the scripts spell, and the scripts that it leaves over."""
     token = name.token
@@ -87,12 +92,7 @@ def lookup(parser: Parser, name: Written) -> tuple[str, Written] | None:
             family = _family(parser, token, stem) if name.below or sample_index(parser, rest) else None
             if name.below and (whole := parser.resolve(token, suffix(parser, name, primes, above))):
                 running = any(text in parser.bound for text in parser.texts(name.below))
-                if (
-                    not family
-                    and whole not in parser.bound
-                    and parser.texts(name.below)[0] in parser.ranges
-                    and len(parser.texts(name.below)) == 1
-                ):
+                if not family and whole not in parser.bound and _is_running(parser, name.below):
                     members = rf"`{token.key}_1, \dots, {token.key}_n`"
                     message = f"`{whole}` is one symbol, but here its subscript runs: declare {members}"
                     raise ReadError(message, parser.span(name.first, name.below[1] + 1))
@@ -281,6 +281,8 @@ def member(parser: Parser, key: str, name: Written) -> Node:
     shape = definition.body.shape if definition else symbol.member_shape if symbol else ()
     most = own + sum(size != ONE for size in shape)
     picks: list[Node] = []
+    if name.below and indices.is_rank(parser, name.below):
+        raise parser.error(r"quod does not read order statistics: write `\min_i` or `\max_i`", name.first)
     if name.above and (sample := sample_index(parser, name)):
         picks = indices.read_indices(parser, sample, 1)
         name.above = (sample[1] + 1, name.above[1]) if sample[1] + 1 < name.above[1] else None

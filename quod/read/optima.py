@@ -1,15 +1,14 @@
 """`\\min`, `\\max`, `\\arg\\min` and `\\arg\\max` with something under them."""
 
-from collections.abc import Callable, Iterator
 from itertools import product
-from typing import TypeVar
 
-from quod.errors import LimitError, ReadError
+from quod.errors import ReadError
 from quod.read import binders, names, ranges, sets
+from quod.read.chains import RELATIONS
 from quod.read.errors import AmbiguityError
+from quod.read.guesses import fitting, likely_shapes
 from quod.read.parser import Parser, Stretch
 from quod.read.propositions import holds_statement
-from quod.read.sizes import holds_unknown
 from quod.read.spellings import SUBJECT_TO
 from quod.read.token import NAME
 from quod.tree import build
@@ -17,7 +16,6 @@ from quod.tree.build import ONE, TRUE
 from quod.tree.node import ORDERS, Node, Shape
 from quod.tree.walk import conjuncts, substitute
 
-T = TypeVar("T")
 _OPS = {
     "min": "minimum",
     "max": "maximum",
@@ -27,31 +25,6 @@ _OPS = {
     "argmax": "argmax",
 }
 _INDEX_LETTERS = ("i", "j", "k", "l", "m", "n", r"\ell")
-
-
-def shapes(parser: Parser) -> Iterator[Shape]:
-    """What an undeclared variable may be, simplest first."""
-    sizes = parser.declared_sizes()
-    yield ()
-    yield from ((size, ONE) for size in sizes)
-    yield from product(sizes, sizes)
-
-
-def first_that_fits(parser: Parser, candidates: Iterator[T], read: Callable[[T], Node]) -> Node:
-    start, failure = parser.at, None
-    for candidate in candidates:
-        parser.seek(start)
-        unknowns = dict(parser.sizes.open)
-        try:
-            return read(candidate)
-        except ReadError as error:
-            if isinstance(error, LimitError) or holds_unknown(*getattr(error, "sizes", None) or ()):
-                raise
-            parser.sizes.open = unknowns
-            failure = failure or error
-    assert failure
-    # The shape was a guess, so a clash refutes nothing.
-    raise type(failure)(failure.message, failure.span) if hasattr(failure, "sizes") else failure
 
 
 def _in_subscript(parser: Parser, name: str, stop: int) -> bool:
@@ -114,7 +87,7 @@ def _variables(parser: Parser, below: Stretch) -> tuple[dict[str, sets.Set | Non
     found: dict[str, sets.Set | None] = {}
     constraints: list[Stretch] = []
     for clause in ranges.clauses(parser, below):
-        sign = parser.find((*ranges.COMPARISONS, r"\in"), clause)
+        sign = parser.find((*RELATIONS, r"\in"), clause)
         if not (found and holds_statement(parser, clause) and sign is None) and (
             sign is None or parser.tokens[sign].text == r"\in"
         ):
@@ -126,7 +99,7 @@ def _variables(parser: Parser, below: Stretch) -> tuple[dict[str, sets.Set | Non
             continue
         constraints.append(clause)
         if not found:
-            sides = parser.split(clause, ranges.COMPARISONS)
+            sides = parser.split(clause, RELATIONS)
             side = sides[len(sides) > 2]
             scripts = {place + 2 for place in range(*side) if parser.tokens[place].text in ("^", "_")}
             tokens = [
@@ -159,7 +132,8 @@ def _shapes_of(parser: Parser, name: str, domain: sets.Set | None, first: int) -
         return [domain.shape]
     if name in parser.givens.symbols or name in parser.bound:
         return [names.plain_value(parser, name, first).shape]
-    return list(shapes(parser))
+    parser.has_guessed = True
+    return likely_shapes(parser, name, first)
 
 
 def _subject_to(parser: Parser) -> Stretch | None:
@@ -197,9 +171,26 @@ def _over_reals(parser: Parser, op: str, below: Stretch, whole_side: bool, first
             body = build.optimum(op, variable, build.logic("and", *parts), body)
         return build.add(body, *outside)
 
-    return first_that_fits(
-        parser, product(*(_shapes_of(parser, n, d, first) for n, d in domains.items())), read
-    )
+    candidates = product(*(_shapes_of(parser, name, domain, first) for name, domain in domains.items()))
+    readings = fitting(parser, candidates, read)
+    chosen, found, end = next(readings)
+    if any(chosen) and any(
+        name not in parser.givens.symbols and not domain for name, domain in domains.items()
+    ):
+        kind = [ONE in shape for shape in chosen]
+        others = [
+            reading
+            for reading in readings
+            if [ONE in shape for shape in reading[0]] == kind and all(reading[0]) == all(chosen)
+        ]
+        if others and (
+            pick := parser.choose(
+                first, r"give the variable's size, as in `\in \mathbb{R}^d`", 1 + len(others)
+            )
+        ):
+            _, found, end = others[pick - 1]
+    parser.seek(end)
+    return found
 
 
 def _over_integers(parser: Parser, op: str, header: ranges.Header, whole_side: bool, first: int) -> Node:

@@ -46,6 +46,7 @@ class Work:
 
 
 class Parser(ABC):
+    has_guessed = False  # the shape of a variable, after which a clash of shapes refutes nothing
     partials_as_rows = False  # the other layout of a derivative by a vector
 
     def __init__(
@@ -292,7 +293,7 @@ class Parser(ABC):
 def _unknown(text: str) -> str:
     if text[:1].isdigit():
         return f"a script without braces takes only the first digit of `{text}`: write `{{{text}}}`"
-    if text in ("-", "**"):
+    if text in ("^-", "**"):
         return "write a power with braces, as in `x^{-1}`"
     if text == "|":
         return r"these bars can pair up in more than one way: write `\left|` and `\right|`"

@@ -7,7 +7,7 @@ from quod.errors import ReadError
 from quod.read import sets
 from quod.read.indices import sizes_indexed
 from quod.read.parser import Parser, Stretch
-from quod.read.token import NAME
+from quod.read.token import NAME, NUMBER
 from quod.tree import build
 from quod.tree.build import ONE, ZERO
 from quod.tree.node import Node
@@ -57,6 +57,14 @@ def _names(parser: Parser, stretch: Stretch) -> list[str] | None:
     return [name for name in names if name] if names and all(names) else None
 
 
+def _share_ends(parser: Parser, before: Stretch, after: Stretch) -> bool:
+    """`1 \\le i, j \\le n`."""
+    left, right = (parser.split(stretch, ("<", r"\le")) for stretch in (before, after))
+    starts_low = parser.look(before[0]).kind == NUMBER
+    names = _names(parser, (left[1][0], right[0][1])) if len(left) == len(right) == 2 and starts_low else None
+    return names is not None and len(set(names)) == len(names)
+
+
 def clauses(parser: Parser, stretch: Stretch) -> list[Stretch]:
     """A comma parts clauses, but not in `i, j = 1` or in `i = 1, \\dots, n`."""
     found: list[Stretch] = []
@@ -66,7 +74,10 @@ def clauses(parser: Parser, stretch: Stretch) -> list[Stretch]:
         for number, part in enumerate(parts):
             related = related or parser.find((*COMPARISONS, r"\in"), part) is not None
             later = parts[number + 1 :]
-            continues = later and parser.find((*COMPARISONS, r"\in"), later[0]) is None
+            continues = later and (
+                parser.find((*COMPARISONS, r"\in"), later[0]) is None
+                or _share_ends(parser, (start, part[1]), later[0])
+            )
             if not later or (related and not continues):
                 found.append((start, part[1]))
                 start, related = part[1] + 1, False

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from quod.tree import build
-from quod.tree.node import BOUND_FROM, Node
+from quod.tree.node import BOUND_FROM, DERIVATIVES, Node
 from quod.tree.printer import Level, Printed, Printer, decimal, is_family, script
-from quod.tree.walk import conjuncts
+from quod.tree.walk import conjuncts, transform
 
 _SIGNS = {
     "eq": "=", "ne": r"\ne", "lt": "<", "le": r"\le", "gt": ">", "ge": r"\ge", "succ": r"\succ",
@@ -276,6 +276,8 @@ class Latex(Printer):
                 return self.called(nabla + function.name, [point])[0], Level.PRODUCT
             if order and function is inner and "^" not in inner.name and not inner.name.endswith("_"):
                 return self.called(inner.name + "'" * order, [point])
+        if body.op in DERIVATIVES and point.op == "named" and not point.args[1:]:
+            return self.show(transform(body, lambda part: point if part == variable else part))
         where = f"_{{{self.text(variable)} = {self.text(point)}}}"
         return self.evaluated(self.text(body, Level.OPEN)) + where, Level.OPEN
 

@@ -140,6 +140,8 @@ CLAIMS = {
     r"A \text{ is not invertible}": "not (A invertible)",
     r"x \approx -1.50 \times 10^{-3}": "x ≈ -0.00150",
     r"\frac{\partial}{\partial w} w^\top v = v^\top": "(∇_w wᵀ v)ᵀ = vᵀ",
+    r"\min_{\|u\| = 1} \|X u\| \ge 0": "min_{u ∈ ℝ^d : ‖u‖₂ = 1} ‖X u‖₂ ≥ 0",
+    r"\sum_{1 \le i, l \le n} a_i a_l = 0": "∑_{i=1}ⁿ ∑_{l=1}ⁿ aᵢ a_l = 0",
     r"\sum_{Y=1}^2 Y = 3": "∑_{Y'=1}² Y' = 3",
 }
 

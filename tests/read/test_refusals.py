@@ -25,6 +25,7 @@ def refusal(text, givens=GIVENS):
         (r"1e-3 = x", "1", "power of ten"),
         (r"0,5 = x", ",", "without a comma"),
         (r"w_0 = 1", "w_0", "from 1 up"),
+        (r"U_{(1)} = 1", "U_{(1)}", "order statistics"),
         (r"w_x = 1", "w_x", "is an index"),
         (r"f + 1 = 1", "f", "give it its arguments"),
         (r"\sum_i x = 1", r"\sum_i x", "range of `i`"),
@@ -49,10 +50,20 @@ def test_an_error_names_its_place_and_cause(text, at, says):
         r"1/2n", r"\log p \, (1 - p)", r"\log p / 2", r"\log (1 - p)^n", r"\log \frac{1}{p} \exp(x)",
         r"\mathbb{E}(Y - x)^2", r"\mathbb{E} Y \log Y", r"\|A\|", r"|w|", r"\prod_i a_i \prod_l w_l",
         r"\int x \, dx", r"\sup_s -s^2", r"\max_{0 \le m \le 1} m", r"x + x^2 \big|_{x=0}", r"A_{jk}^{-1}",
+        r"\mathbb{E}_{U_1}[U_1 U_2]", r"\max_{\|u\| = 1} \|u\|_1", r"\nabla_w g(v)",
     ],
 )  # fmt: skip
 def test_a_formula_with_two_readings_is_refused(text):
     assert isinstance(refusal(text + " = 1"), AmbiguityError)
+
+
+@pytest.mark.parametrize(
+    "text", [r"\arg\max_{p \in [0, 1]} \Pr(K = 1) = 1/4", r"\lim_{p \to 0^+} \mathbb{E}[K] / p = 4"]
+)
+def test_a_parameter_of_a_law_is_not_bound_as_if_the_law_stayed_fixed(text):
+    givens = read_givens([r"K \sim \text{Binomial}(4, p)"])
+    assert "inside the law of `K`" in refusal(text, givens).message
+    assert read_claim(r"\arg\min_{p \in \mathbb{R}} \mathbb{E}[(K - p)^2] = 4 p", givens).op == "eq"
 
 
 def test_an_undeclared_name_is_reported_for_callers_to_declare():
@@ -69,7 +80,9 @@ def test_a_certain_clash_carries_its_sizes():
     assert isinstance(error, ShapeError) and {size.name for size in error.sizes} == {"n", "d"}
 
 
-@pytest.mark.parametrize("text", [r"w + x = w", r"\min_u X u + A = 0", r"h(A B^\top, w) = 0"])
+@pytest.mark.parametrize(
+    "text", [r"w + x = w", r"\min_u X u + A = 0", r"\arg\min_u u^2 = w", r"h(A B^\top, w) = 0"]
+)
 def test_a_clash_that_rests_on_a_guess_refutes_nothing(text):
     assert not getattr(refusal(text), "sizes", None)
 

@@ -3,8 +3,9 @@
 from itertools import islice, product
 
 from quod.errors import ReadError
-from quod.read import binders, names, optima
+from quod.read import binders, guesses, names
 from quod.read.given.subjects import one_name
+from quod.read.hiding import refuse_varied_law
 from quod.read.indices import sizes_indexed
 from quod.read.parser import Parser, Stretch
 from quod.tree import build
@@ -35,7 +36,7 @@ def _function(parser: Parser, head: Stretch, body: Stretch) -> Definition:
     symbols = parser.givens.symbols
     options = [
         list(
-            dict.fromkeys([*([symbols[name].node.shape] if name in symbols else []), *optima.shapes(parser)])
+            dict.fromkeys([*([symbols[name].node.shape] if name in symbols else []), *guesses.shapes(parser)])
         )
         for name in parameters
     ]
@@ -45,7 +46,10 @@ def _function(parser: Parser, head: Stretch, body: Stretch) -> Definition:
         with parser.binding(variables):
             return Node("tuple", (parser.value(body), *variables.values()))
 
-    value, *variables = optima.first_that_fits(parser, islice(product(*options), _MOST_GUESSES), read).args
+    parser.has_guessed = True
+    value, *variables = next(guesses.fitting(parser, islice(product(*options), _MOST_GUESSES), read))[1].args
+    for variable in variables:
+        refuse_varied_law(parser.givens, variable, value)
     return Definition(value, tuple(variables), text=parser.text[slice(*parser.span(*body))])
 
 
