@@ -95,7 +95,16 @@ def ranges_in(nodes: list[Node], scope: Scope) -> list[Range]:
 
 
 def letters_of(leaf: Node) -> tuple[Node, ...]:
-    """Of an inner product or a trace: the arrays whose product it is the trace of."""
+    """Of an inner product, an entry or a trace: the arrays whose product it is the trace of."""
     if leaf.op == "trace" and product_parts(leaf.args[0])[:2] == (1, ()):
         return product_parts(leaf.args[0])[2]
+    if (
+        leaf.op == "entry"
+        and product_parts(array := leaf.args[0])[:2] == (1, ())
+        and (leaf.args[2:] or array.op == "mul")
+    ):
+        row, *column = (
+            build.column(build.identity(size), i) for size, i in zip(array.shape, leaf.args[1:], strict=False)
+        )
+        return (transposed(row), *product_parts(array)[2], *column)
     return leaf.args if is_word(leaf) else ()

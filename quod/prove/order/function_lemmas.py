@@ -1,7 +1,7 @@
 """Instances of standard facts about functions, at the arguments that a problem mentions."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations
+from itertools import combinations
 
 from quod.prove.domains import is_total
 from quod.prove.order.bounds import bounds
@@ -51,7 +51,6 @@ def function_lemmas(nodes: Sequence[Node], scope: Scope) -> Iterator[Lemma]:
     for group in groups.values():
         for first, second in list(combinations(group, 2))[:_MOST_PAIRS]:
             yield from _of_two(first, second, scope) if leaves(first, second) else ()
-        yield from _chords(group, scope)
     for part in everything:
         if part.op in COMPARISONS and not is_leaf(part) and is_zero(part.args[1]):
             for other in (logarithmic(part.args[0], scope), exponentiated(part.args[0], scope)):
@@ -156,25 +155,6 @@ def _monotone(node: Node, x: Node, y: Node, rise: Node, scope: Scope) -> Iterato
                 rule,
                 logic("and", *(_given(relation(op, run, 0), relation(op, rise, 0)) for op in ("ge", "le"))),
             )
-
-
-def _chords(group: list[Node], scope: Scope) -> Iterator[Lemma]:
-    """Of a declared function of one number: between two points it lies on one side of their chord."""
-    if group[0].op != "call" or len(group) > 4 or len(group[0].args) != 1 or group[0].args[0].shape:
-        return
-    behaviours = declared_behaviours(group[0].name, scope)
-    for left, middle, right in permutations(group, 3):
-        a, x, b = (node.args[0] for node in (left, middle, right))
-        excess = sub(add(mul(sub(b, x), left), mul(sub(x, a), right)), mul(sub(b, a), middle))
-        between = logic("and", relation("lt", a, x), relation("lt", x, b))
-        for name, op in (
-            ("convex", "ge"),
-            ("concave", "le"),
-            ("strictly convex", "gt"),
-            ("strictly concave", "lt"),
-        ):
-            if name in behaviours:
-                yield f"the chords of a {name} function", _given(between, relation(op, excess, 0))
 
 
 def is_exponential(node: Node) -> bool:

@@ -1,6 +1,5 @@
 """Closed forms for minimisation problems."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from quod.prove.algebra import summand
@@ -12,8 +11,6 @@ from quod.prove.order.formulas import cofactors, parts
 from quod.prove.order.loewner import is_definite
 from quod.prove.order.problem import Problem
 from quod.prove.order.quadratics import Quadratic, quadratic
-from quod.prove.order.regularity import slope_of
-from quod.prove.order.roots import roots
 from quod.prove.order.search import DEPTH
 from quod.tree import build
 from quod.tree.build import HALF, ONE, add, apply, divide, inverse, mul, neg, power, relation, sub
@@ -151,20 +148,11 @@ def _of_soft_threshold(problem: Problem) -> Solution | None:
     return Solution(point, sub(problem.at(objective, kink), mul(HALF, form.curvature, power(excess, 2))))
 
 
-def _candidates(problem: Problem) -> Iterator[Node]:
-    x, interior = problem.x, problem.interior()
-    if interior and (slope := slope_of(problem.objective, x, interior)):
-        yield from roots(slope, x, interior)
-    for part in parts(problem.objective):
-        if is_call(part, "abs", "max", "min") and x.name in part.free:
-            yield from roots(sub(*(*part.args, build.ZERO)[:2]), x, problem.scope)
-
-
 def _of_candidates(problem: Problem) -> Solution | None:
     if problem.x.shape:
         return None
-    for point in dict.fromkeys((*_candidates(problem), *problem.simple_points())):
-        if problem.x.name not in point.free and problem.is_solved_by(point):
+    for point in problem.likely_points():
+        if problem.is_solved_by(point):
             return Solution(point if problem.unique else None, problem.at(problem.objective, point))
     return None
 

@@ -10,10 +10,13 @@ from quod.prove.order.composition import has_abstract_part
 from quod.prove.order.domain import is_convex_constraint, opened
 from quod.prove.order.effort import attempted, cited
 from quod.prove.order.forms import is_call, product_parts, terms
+from quod.prove.order.formulas import parts
 from quod.prove.order.loewner import is_definite
 from quod.prove.order.quadratics import quadratic
 from quod.prove.order.regularity import is_continuous_in, slope_of
+from quod.prove.order.roots import roots
 from quod.prove.order.search import at_least_zero
+from quod.prove.order.solving import solved
 from quod.prove.order.splitting import in_case
 from quod.prove.scope import Scope
 from quod.tree import build
@@ -147,21 +150,34 @@ class Problem:
             return True
         return self.is_convex(True) and self.feasible.holds(relation("ge", gap, 0))
 
-    def simple_points(self) -> Iterator[Node]:
-        """Where optima often lie: at zero, at the ends of an interval, and at the centre of the simplex."""
-        yield build.zeros(self.x.shape)
-        for fact in self.constraints:
-            for part in fact.args if fact.op == "or" else (fact,):
-                if part.op in ("le", "ge", "eq") and self.x in part.args:
-                    yield from (side for side in part.args if self.x.name not in side.free)
-        if build.is_vector(self.x):
-            yield divide(build.ones(self.x.shape[0]), self.x.shape[0])
+    def likely_points(self) -> list[Node]:
+        """Stationary points and kinks, zero, the ends of an interval, and the centre of the simplex."""
+        x, interior, found = self.x, self.interior(), []
+        if interior and (slope := slope_of(self.objective, x, interior)):
+            found += roots(slope, x, interior)
+        for part in () if x.shape else parts(self.objective):
+            if is_call(part, "abs", "max", "min") and x.name in part.free:
+                found += roots(sub(*(*part.args, build.ZERO)[:2]), x, self.scope)
+        found.append(build.zeros(x.shape))
+        for part in (
+            part for fact in self.constraints for part in (fact.args if fact.op == "or" else [fact])
+        ):
+            found += part.args if part.op in ("le", "ge", "eq") and x in part.args else ()
+        if build.is_vector(x):
+            found.append(divide(build.ones(x.shape[0]), x.shape[0]))
+        return [point for point in dict.fromkeys(found) if x.name not in point.free]
 
     def has_least_value(self, value: Node) -> bool:
-        for point in self.simple_points():
-            if self.admits(point) and self.scope.holds(relation("eq", self.at(self.objective, point), value)):
-                return self.feasible.holds(relation("ge", self.objective, value))
-        return False
+        """Which point has the value may depend on the parameters."""
+        reached = [
+            relation("eq", self.at(self.objective, point), value)
+            for point in self.likely_points()
+            if self.admits(point)
+        ]
+        attained = any(map(self.scope.holds, reached)) or (
+            len(reached) > 1 and solved(build.logic("or", *reached), self.scope)
+        )
+        return attained and self.feasible.holds(relation("ge", self.objective, value))
 
     def has_solution(self) -> bool:
         """A convex function plus a definite quadratic has one minimiser on the whole space."""

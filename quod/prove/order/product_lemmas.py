@@ -1,12 +1,12 @@
 """Instances of the classical inequalities between inner products, traces, norms and eigenvalues."""
 
 from collections.abc import Iterator
-from itertools import combinations, permutations, product
+from itertools import combinations, permutations
 
 from quod.prove.order.aggregates import letters_of
 from quod.prove.order.forms import gap_of, transposed
 from quod.prove.order.formulas import leaves
-from quod.prove.order.function_lemmas import Lemma, declared_behaviours
+from quod.prove.order.function_lemmas import Lemma
 from quod.prove.order.intervals import POSITIVE, REALS
 from quod.prove.order.structure import definiteness, definiteness_of_word
 from quod.prove.scope import Scope
@@ -26,12 +26,11 @@ from quod.tree.build import (
     trace,
 )
 from quod.tree.node import Node
-from quod.tree.walk import subtrees
 
 _CAUCHY_SCHWARZ = "the Cauchy–Schwarz inequality"
 
 
-def _inner(first: Node, second: Node, *metric: Node) -> Node:
+def inner(first: Node, second: Node, *metric: Node) -> Node:
     product = mul(transposed(first), *metric, second)
     return trace(product) if product.shape else product
 
@@ -48,7 +47,7 @@ def product_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iter
         if leaf not in known and scope.evident(relation("ge", leaf, 0)) and leaf.op != "norm":
             yield "", relation("ge", leaf, 0)
     for array in normed:
-        yield "", relation("ge", _inner(array, array), 0)
+        yield "", relation("ge", inner(array, array), 0)
     pairs = [pair for pair in combinations(normed, 2) if pair[0].shape == pair[1].shape]
     definite = [
         x for x in dict.fromkeys(x for word in words for x in word) if definiteness(x, scope) == POSITIVE
@@ -63,23 +62,20 @@ def product_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iter
             if (
                 left != right
                 and definiteness(metric, scope) != REALS
-                and is_known(*(_inner(*s) for s in squares))
+                and is_known(*(inner(*s) for s in squares))
             ):
                 yield (
                     _CAUCHY_SCHWARZ,
-                    relation(
-                        "le", power(_inner(left, right, metric), 2), mul(*(_inner(*s) for s in squares))
-                    ),
+                    relation("le", power(inner(left, right, metric), 2), mul(*(inner(*s) for s in squares))),
                 )
     for left, right in dict.fromkeys(pairs):
         metrics = [((m,), (build.inverse(m),)) for m in definite if m.shape[0] == dimensions(left)[0]]
         for first, second in (((), ()), *metrics, *(metric[::-1] for metric in metrics)):
-            squares = _inner(left, left, *first), _inner(right, right, *second)
+            squares = inner(left, left, *first), inner(right, right, *second)
             if (left != right or first) and is_known(*squares):
-                yield _CAUCHY_SCHWARZ, relation("le", power(_inner(left, right), 2), mul(*squares))
+                yield _CAUCHY_SCHWARZ, relation("le", power(inner(left, right), 2), mul(*squares))
     yield from _quadratic_forms(words, normed, known, scope)
     yield from _determinants(words, known, scope)
-    yield from _tangents(known, scope)
 
 
 def _quadratic_forms(
@@ -97,11 +93,11 @@ def _quadratic_forms(
     for rule, matrix, definite in semidefinite_matrices(known, scope):
         for side in sides:
             if dimensions(side)[0] == matrix.shape[0] and _is_mostly_known(
-                form := _inner(side, side, matrix), known, scope
+                form := inner(side, side, matrix), known, scope
             ):
                 yield rule, relation("ge", form, 0)
                 if definite:
-                    yield rule, logic("or", relation("gt", form, 0), relation("eq", _inner(side, side), 0))
+                    yield rule, logic("or", relation("gt", form, 0), relation("eq", inner(side, side), 0))
         for weight in dict.fromkeys(weights):
             if weight.shape == matrix.shape and _is_mostly_known(
                 form := trace(mul(weight, matrix)), known, scope
@@ -189,23 +185,3 @@ def _determinants(words: list[tuple[Node, ...]], known: list[Node], scope: Scope
                 if excess in matrices:
                     least = add(build.det(smaller), build.det(excess))
                     yield "Minkowski's determinant inequality", relation("ge", build.det(larger), least)
-
-
-def _tangents(known: list[Node], scope: Scope) -> Iterator[Lemma]:
-    """A convex function lies above its tangent at each point where the claim takes its gradient."""
-    calls = [leaf for leaf in known if leaf.op == "call" and len(leaf.args) == 1]
-    slopes = dict.fromkeys(
-        part
-        for leaf in known
-        for part in subtrees(leaf)
-        if part.op == "at"
-        and part.args[2].op in ("gradient", "derivative")
-        and part.free <= scope.symbols.keys()
-    )
-    for slope, there in product(slopes, calls):
-        variable, point, derivative = slope.args
-        if derivative.args == (variable, there.with_args(variable)):
-            rise = sub(there, add(there.with_args(point), _inner(slope, sub(there.args[0], point))))
-            for name, op in (("convex", "ge"), ("concave", "le")):
-                if name in declared_behaviours(there.name, scope):
-                    yield f"the tangents of a {name} function", relation(op, rise, 0)

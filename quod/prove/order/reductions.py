@@ -1,9 +1,11 @@
 """Strategies that turn an inequality into simpler ones by undoing its outermost operation."""
 
+from collections.abc import Iterator
+
 from quod.prove.algebra import spectral
-from quod.prove.order.aggregates import Range, ranges_of
+from quod.prove.order.aggregates import Range, letters_of, ranges_of
 from quod.prove.order.effort import cited
-from quod.prove.order.forms import as_power, is_call, is_word, is_zero, product_parts, terms, transposed
+from quod.prove.order.forms import as_power, is_call, is_zero, product_parts, terms, transposed
 from quod.prove.order.formulas import cofactors, leaves, parts, with_values
 from quod.prove.order.function_lemmas import declared_behaviours, is_exponential, logarithmic
 from quod.prove.order.inequalities import Inequality
@@ -11,7 +13,7 @@ from quod.prove.order.intervals import POSITIVE
 from quod.prove.order.quadratics import quadratic
 from quod.prove.order.splitting import exhaustive_cases, in_every_case, with_witness
 from quod.prove.order.structure import definiteness, is_nonzero, mirrors
-from quod.prove.scope import is_infinite
+from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
 from quod.tree.build import add, apply, divide, mul, power, relation, sub
 from quod.tree.node import Node
@@ -118,29 +120,34 @@ def by_completing_the_square(goal: Inequality) -> bool:
     return False
 
 
+def _inverse_forms(gap: Node, scope: Scope) -> Iterator[tuple[Node, Node, Node]]:
+    """Each leaf uᵀ M⁻¹ u with a definite M that is taken away: the leaf, u and M."""
+    for term in terms(gap):
+        for form, weight in cofactors(term):
+            letters = letters_of(form)
+            middle = len(letters) // 2
+            if (
+                form.op != "trace"
+                and len(letters) % 2
+                and letters[middle].op == "inverse"
+                and product_parts(weight)[0] < 0
+            ):
+                matrix, u = letters[middle].args[0], mul(*letters[middle + 1 :])
+                if definiteness(matrix, scope) == POSITIVE and mirrors(mul(*letters[:middle]), u, scope):
+                    yield form, u, matrix
+
+
 def by_schur_complement(goal: Inequality) -> bool:
     """uᵀ M⁻¹ u is 2 tᵀ u − tᵀ M t at t = M⁻¹ u, so it is enough to treat every t."""
-    for term in terms(goal.gap):
-        for form, weight in cofactors(term):
-            letters, middle = form.args, len(form.args) // 2
-            if (
-                not is_word(form)
-                or len(letters) % 2 == 0
-                or letters[middle].op != "inverse"
-                or product_parts(weight)[0] > 0
-            ):
-                continue
-            matrix, u = letters[middle].args[0], mul(*letters[middle + 1 :])
-            if definiteness(matrix, goal.scope) == POSITIVE and mirrors(
-                mul(*letters[:middle]), u, goal.scope
-            ):
-                scope, t = goal.scope.fresh(u)
-                scope = scope.assuming(
-                    *([relation("ne", t, build.zeros(t.shape))] if is_nonzero(u, scope) else [])
-                )
-                value = sub(mul(2, transposed(t), u), mul(transposed(t), matrix, t))
-                if goal.follows_from(with_values(goal.gap, {form: value}), scope):
-                    return cited(scope, "the Schur complement")
+    for form, u, matrix in _inverse_forms(goal.gap, goal.scope):
+        scope, t = goal.scope.fresh(u)
+        value = sub(mul(2, transposed(t), u), mul(transposed(t), matrix, t))
+        if (
+            is_nonzero(u, scope) or goal.follows_from(with_values(goal.gap, {form: build.ZERO}))
+        ) and goal.follows_from(
+            with_values(goal.gap, {form: value}), scope.assuming(relation("ne", t, build.zeros(t.shape)))
+        ):
+            return cited(scope, "the Schur complement")
     return False
 
 

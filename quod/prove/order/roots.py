@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from quod.prove.algebra import factors
 from quod.prove.order.forms import as_power, is_call, product_parts, terms
 from quod.prove.scope import Scope
-from quod.tree.build import HALF, add, apply, divide, mul, neg, power, sub
+from quod.tree.build import HALF, ONE, add, apply, divide, mul, neg, power, sub
 from quod.tree.node import Node
 
 
@@ -45,7 +45,19 @@ def _inverted(moving: Node, value: Node, z: Node, scope: Scope) -> Iterator[Node
         yield from _solutions(
             sub(moving.args[0], apply("log" if moving.name == "exp" else "exp", value)), z, scope
         )
+    elif (degree := _degree(moving, z)) and degree.free:
+        yield power(value, divide(1, degree))
     elif exponent != 1:
         root = power(value, 1 / exponent)
         for signed in (root, neg(root)) if exponent % 2 == 0 else (root,):
             yield from _solutions(sub(base, signed), z, scope)
+
+
+def _degree(monomial: Node, z: Node) -> Node | None:
+    """Of a product of powers of z."""
+    powers = [part.args if part.op == "power" else (part, ONE) for part in product_parts(monomial)[1]]
+    return (
+        add(*(k for _, k in powers))
+        if all(base == z and z.name not in k.free for base, k in powers)
+        else None
+    )

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from itertools import chain
 
 from quod.prove.domains import is_total
+from quod.prove.order.declared_lemmas import declared_lemmas
+from quod.prove.order.effort import cited
 from quod.prove.order.formulas import is_leaf, leaves, parts
 from quod.prove.order.function_lemmas import Lemma, function_lemmas
+from quod.prove.order.norm_lemmas import norm_lemmas
 from quod.prove.order.product_lemmas import product_lemmas
 from quod.prove.order.relevance import linked, normal, usable_facts
 from quod.prove.order.smt import follows
 from quod.prove.order.sum_lemmas import sum_lemmas
 from quod.prove.scope import Scope
+from quod.tree.build import relation
 from quod.tree.node import Node
 
 _RULE = "real arithmetic (Z3)"
@@ -36,10 +40,23 @@ def solved_with_aggregates(goal: Node, scope: Scope) -> bool:
     )
     known = [leaf for leaf in known if leaf not in guarded or is_total(leaf, scope)]
     written = [leaf for leaf in written if leaf in known or is_total(leaf, scope)]
-    found = chain(sum_lemmas(written, known, scope), product_lemmas(written, known, scope))
+    found = chain(
+        sum_lemmas(written, known, scope),
+        product_lemmas(written, known, scope),
+        norm_lemmas(written, scope),
+        declared_lemmas(known, scope),
+    )
     with scope.uncited():
         lemmas = list(dict.fromkeys((rule, normal(lemma, scope)) for rule, lemma in found))
     lemmas = [(rule, lemma) for rule, lemma in lemmas if not scope.evident(lemma) or len(leaves(lemma)) > 1]
+    for rule, lemma in lemmas:
+        # Z3 would lose itself in the roots of a goal that is just one lemma.
+        if (
+            rule
+            and lemma.op == goal.op == "ge"
+            and scope.evident(relation("ge", goal.args[0], lemma.args[0]))
+        ):
+            return cited(scope, rule)
     facts = usable_facts([goal, *(lemma for _, lemma in lemmas)], scope)
     return bool(lemmas) and _with_lemmas(goal, facts, lemmas, scope)
 

@@ -142,22 +142,26 @@ def sign_of_spectrum(node: Node, scope: Scope) -> Interval:
     """Of a trace or a determinant. A product of two semidefinite matrices has no negative eigenvalue."""
     matrix = node.args[0]
     found = definiteness(matrix, scope)
-    if found == POSITIVE or matrix.op != "mul" or product_parts(matrix)[:2] != (1, ()):
+    coefficient, numbers, letters = product_parts(matrix)
+    if found == POSITIVE or len(letters) < 2 or (coefficient, numbers) != (1, ()):
         return found
-    letters = product_parts(matrix)[2]
-    for turn in range(len(letters)):
-        word = letters[turn:] + letters[:turn]
-        if build.dimensions(word[0])[0] == build.ONE or (
-            node.op == "det" and word[0].shape[0] != matrix.shape[0]
-        ):
+    for word in (letters[turn:] + letters[:turn] for turn in range(len(letters))):
+        size = word[0].shape[0]
+        if size == build.ONE or (node.op == "det" and size != matrix.shape[0]):
             continue
-        for cut in range(len(word)):
-            if (
-                word[cut].shape[0] == word[0].shape[0]
-                and (first := definiteness_of_word(word[:cut], scope)) != REALS
-            ):
-                found = found.meet(_weakest(first, definiteness_of_word(word[cut:], scope)))
+        for cut in (cut for cut in range(len(word)) if word[cut].shape[0] == size):
+            if (first := definiteness_of_word(word[:cut], scope)) != REALS:
+                second = definiteness_of_word(word[cut:], scope)
+                if node.op == "trace" and second != REALS and _is_nonzero_form(word[cut:], scope):
+                    second = POSITIVE
+                found = found.meet(_weakest(first, second))
     return found
+
+
+def _is_nonzero_form(letters: Sequence[Node], scope: Scope) -> bool:
+    """Of B^T M B."""
+    definite = len(letters) > 1 and definiteness(build.mul(*letters[1:-1]), scope) == POSITIVE
+    return definite and is_nonzero(letters[-1], scope)
 
 
 def is_symmetric(matrix: Node, scope: Scope) -> bool:
@@ -243,6 +247,8 @@ def is_nonzero(array: Node, scope: Scope) -> bool:
             return True
     if not build.is_vector(array):
         return not is_zero(array) and is_injective(array, scope)
+    if array.op == "column" and is_injective(array.args[0], scope):
+        return True
     sizes = (build.mul(transposed(array), array), *(build.norm(array, kind) for kind in ("1", "2", "inf")))
     for size in sizes:
         if any(form.keys() == {size} for form in facts.nonzero):

@@ -10,7 +10,7 @@ from quod.prove.order.bounds import bounds
 from quod.prove.order.formulas import leaves
 from quod.prove.order.function_lemmas import Lemma
 from quod.prove.scope import Scope, is_infinite
-from quod.tree.build import HALF, ONE, TRUE, apply, mul, neg, number, power, relation, sub
+from quod.tree.build import HALF, ONE, TRUE, add, apply, divide, mul, neg, number, power, relation, sub
 from quod.tree.node import Node
 from quod.tree.walk import instance, substitute
 
@@ -24,6 +24,9 @@ def sum_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iterator
         found = (over.term_of(leaf) for leaf in known + written)
         terms = list(dict.fromkeys(over.inner.simplify(term) for term in found if term))[:_MOST_TERMS]
         yield from _between_sums(over, terms, set(known))
+    for leaf in known + written:
+        if leaf.op == "product" and not any(map(is_infinite, leaf.args[1:3])):
+            yield from _of_product(leaf, Range(leaf.args[1], leaf.args[2], scope))
     for leaf in known:
         if leaf.op in ("max_over", "min_over"):
             over = Range(leaf.args[1], leaf.args[2], scope)
@@ -35,6 +38,21 @@ def sum_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iterator
                         "an extreme bounds its terms",
                         relation("ge" if leaf.op == "max_over" else "le", leaf, value),
                     )
+
+
+def _of_product(product: Node, over: Range) -> Iterator[Lemma]:
+    factor = instance(product, over.index)
+    size = bounds(factor, over.inner)
+    if size.low < 0:
+        return
+    excess, count = over.total(sub(factor, 1)), over.total(ONE)
+    yield "exp(x) ≥ 1 + x", relation("le", product, apply("exp", excess))
+    if size.high <= 1 or size.low >= 1:
+        yield "Weierstrass's product inequality", relation("ge", product, add(1, excess))
+    if over.outer.evident(relation("le", over.low, over.high)):
+        mean, root = divide(over.total(factor), count), divide(1, count)
+        yield "the AM–GM inequality", relation("le", product, power(mean, count))
+        yield "the AM–GM inequality", relation("le", power(product, root), mean)
 
 
 def _between_sums(over: Range, terms: list[Node], known: set[Node]) -> Iterator[Lemma]:
@@ -64,7 +82,8 @@ def _between_sums(over: Range, terms: list[Node], known: set[Node]) -> Iterator[
         if is_known(mul(first, second)):
             product = mul(over.total(first), over.total(second))
             yield "a term is at most the sum", relation("le", over.total(mul(first, second)), product)
-    for first, second in combinations((ONE, *nonnegative), 2):
+    squares = (over.inner.simplify(power(term, 2)) for term in terms)
+    for first, second in combinations(dict.fromkeys((ONE, *nonnegative, *filter(is_known, squares))), 2):
         for root in filter(is_known, _square_roots(mul(first, second), over.inner)):
             yield _cauchy_schwarz(*map(over.total, (root, first, second)))
             for index in members:
