@@ -8,8 +8,8 @@ from quod.refute.judge import judge
 from quod.refute.points.construct import Point
 from quod.tree import build
 from quod.tree.givens import Givens
-from quod.tree.node import DERIVATIVES, MOMENTS, OPTIMA, Node
-from quod.tree.walk import subtrees, variable_of
+from quod.tree.node import OPTIMA, Node
+from quod.tree.walk import conjuncts, subtrees
 
 _MOST = 4
 
@@ -33,37 +33,30 @@ class Angle:
         return replace(found, note=note, mentions=mentions)
 
 
+def _can_be_given(premise: Node) -> bool:
+    """A plan takes in only the facts that mention one of its symbols."""
+    return all(part.free for part in conjuncts(premise)) and all(p.op != "behaves" for p in subtrees(premise))
+
+
 def _angles(claim: Node, givens: Givens, premises: tuple[Node, ...]) -> Iterator[Angle]:
     steady = not givens.random_names(claim)
     if claim.op in ("implies", "iff") and not givens.random_names(claim.args[0]):
         for premise, conclusion in [claim.args, claim.args[::-1]][: 1 + (claim.op == "iff" and steady)]:
-            if all(part.op != "behaves" for part in subtrees(premise)):
+            if _can_be_given(premise):
                 yield Angle(conclusion, (*premises, premise))
                 yield from _angles(conclusion, givens, (*premises, premise))
     elif claim.op in ("and", "chain"):
         for part in claim.args:
             yield from _angles(part, givens, premises)
-    elif claim.op in ("ne", "lt", "gt") and steady and all(part.op not in OPTIMA for part in subtrees(claim)):
+    elif (
+        claim.op in ("ne", "lt", "gt")
+        and steady
+        and claim.free
+        and all(part.op not in OPTIMA for part in subtrees(claim))
+    ):
         yield Angle(claim, (*premises, Node("eq", claim.args)), tied=True)
 
 
 def angles(claim: Node, givens: Givens) -> list[Angle]:
     """The first is the claim as it stands."""
     return [Angle(claim), *(_angles(claim, givens, ()) if claim.free else ())][:_MOST]
-
-
-def moves_a_given(claim: Node, givens: Givens) -> bool:
-    """Whether a derivative would have to follow a law or a spectrum as its parameter moves."""
-    for part in subtrees(claim):
-        if part.op in DERIVATIVES:
-            name = variable_of(part.args[0]).name
-            averaged = any(inner.op in MOMENTS for inner in subtrees(part))
-            for fact in (fact for fact in givens.facts if name in fact.free):
-                if fact.op in ("eigenvalues", "singular_values"):
-                    if name in fact.args[1].free and fact.args[0].free & part.free - fact.args[1].free:
-                        return True
-                elif averaged and any(
-                    symbol.random and key in fact.free for key, symbol in givens.symbols.items()
-                ):
-                    return True
-    return False

@@ -33,7 +33,8 @@ def judge_behaviour(claim: Node, scope: Scope, point: Point) -> Finding:
     monotone = "creasing" in claim.name
     if symbol is None or symbol.random or isinstance(scope(variable), tuple) or (monotone and variable.shape):
         raise Unknown(f"`{claim.name}` cannot be tested in {variable_of(variable).name}")
-    facts = (fact for fact in point.plan.facts if variable.name in fact.free)
+    followed = body.args[1:] if body.op == "following" else ()
+    facts = (fact for fact in point.plan.facts if variable.name in fact.free and fact not in followed)
     stage = Stage((symbol,), tuple(facts))
     try:
         first, second = scope(variable), place(stage, replace(point, scope=scope), ("second",))(variable)

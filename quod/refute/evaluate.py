@@ -10,7 +10,7 @@ from flint import fmpq
 from quod.refute.analysis.integrals import integrate
 from quod.refute.analysis.optima import Optimum, minimise
 from quod.refute.analysis.series import limit, long_sum
-from quod.refute.chance import moments
+from quod.refute.chance import laws, moments
 from quod.refute.exact import matrices, reals, terms
 from quod.refute.exact.matrices import Matrix, as_matrix, entrywise
 from quod.refute.exact.meter import Singular, Undefined, Unknown, spend
@@ -216,11 +216,30 @@ def _block(scope: Scope, node: Node, *_: Node) -> Matrix:
     )
 
 
+def _neumann(scope: Scope, index: Node, body: Node) -> tuple[Node, Node, Matrix] | None:
+    """For c^k B A^k C: the body with a new symbol after the power, the symbol, and its value (I - cA)^-1."""
+    factors = body.args if body.op == "mul" else (body,)
+    varying = [factor for factor in factors if index.name in factor.free]
+    powers = [factor for factor in varying if factor.op == "matrix_power"]
+    if len(powers) != 1 or any(
+        f.op[-5:] != "power" or f.args[1] != index or index.name in f.args[0].free for f in varying
+    ):
+        return None
+    ratio = scope.matrix(build.mul(*(factor.args[0] for factor in varying)))
+    if not is_exactly(greater(ONE, _squared_norm(matrices.matrix_power(ratio, fmpq(64)))), ONE):
+        raise Unknown("a series of matrices may not converge")
+    tail = build.symbol("rest of the series", powers[0].shape)
+    closed = build.mul(*(part for f in factors for part in ((f, tail) if f is powers[0] else (f,))))
+    return closed, tail, matrices.inverse(Matrix.identity(ratio.height) - ratio)
+
+
 def _sum(scope: Scope, node: Node, index: Node, low: Node, high: Node, body: Node) -> Value:
     first, last = scope(low), scope(high)
     if is_whole(first) and is_whole(last) and last - first < LONG_RANGE:
         values = [inner(body) for inner in scope.over(index, low, high)]
         return _sum_of(values) if values else scope.filled(node.shape, lambda i, j: ZERO)
+    if last is INFINITY and (closed := _neumann(scope, index, body)) is not None:
+        return scope.binding(index, first).binding(closed[1], closed[2])(closed[0])
     k = Variable()
     return entrywise(lambda term: long_sum(term, k, first, last), scope.binding(index, k)(body))
 
@@ -363,6 +382,29 @@ def spectrum(scope: Scope, fact: Node) -> Matrix:
     return Matrix.column(values)
 
 
+def _following(scope: Scope, _: Node, body: Node, *facts: Node) -> Value:
+    values = {}
+    for fact in facts:
+        if fact.op == "forall":
+            drawn = [_drawn(inner, fact.args[3].args[1]) for inner in scope.over(*fact.args[:3])]
+            subject, value = variable_of(fact.args[3].args[0]), Matrix(drawn)
+        else:
+            subject = fact.args[0]
+            value = (
+                Matrix.column(_drawn(scope, fact.args[1]))
+                if fact.op == "distributed"
+                else spectrum(scope, fact)
+            )
+        if subject.op != "symbol" or (value.height, value.width) != scope.sizes(subject.shape):
+            raise Unknown("a distribution cannot be followed as its parameter changes")
+        values[subject.name] = value
+    return Scope(values, scope)(body)
+
+
+def _drawn(scope: Scope, law: Node) -> list[Scalar]:
+    return laws.apart(laws.Wanted(law.name, [scope.matrix(parameter) for parameter in law.args]))
+
+
 _OPERATORS: dict[str, Callable[..., Value]] = {
     "number": lambda _, node: fmpq(node.value.numerator, node.value.denominator),
     "symbol": lambda scope, node: scope[node.name],
@@ -381,7 +423,7 @@ _OPERATORS: dict[str, Callable[..., Value]] = {
     "cases": _cases,
     "transpose": lambda scope, _, a: scope.matrix(a).transposed,
     "inverse": lambda scope, _, a: matrices.inverse(scope.matrix(a)),
-    "matrix_power": lambda scope, _, a, k: matrices.matrix_power(scope.matrix(a), whole(scope(k))),
+    "matrix_power": lambda scope, _, a, k: matrices.matrix_power(scope.matrix(a), scope(k)),
     "trace": lambda scope, _, a: terms.total(scope.matrix(a).diagonal),
     "det": lambda scope, _, a: matrices.determinant(scope.matrix(a)),
     "rank": lambda scope, _, a: fmpq(matrices.rank(scope.matrix(a))),
@@ -405,6 +447,7 @@ _OPERATORS: dict[str, Callable[..., Value]] = {
         [at.matrix(body).entries for at in scope.over(i, low, high)]
     ),
     "limit": _limit,
+    "following": _following,
     "at": lambda scope, _, x, point, body: scope.binding(x, scope(point))(body),
     **dict.fromkeys(("derivative", "gradient", "hessian", "jacobian"), _derivative),
     **dict.fromkeys(("minimum", "maximum", "argmin", "argmax"), _optimum),

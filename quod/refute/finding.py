@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from flint import arb
+from flint import arb, ctx, fmpq
 
 from quod.refute.evaluate import Scope, Value
 from quod.refute.exact import terms
@@ -13,6 +13,7 @@ from quod.refute.exact.reals import is_real
 from quod.refute.exact.terms import Scalar
 from quod.tree.node import Node
 
+_HIGH_PRECISION = 4096
 FAR = 2.0  # a margin is at most 1
 
 
@@ -40,10 +41,13 @@ def silent(reason: object = "") -> Finding:
 
 
 def decided(node: Node, scope: Scope) -> Scalar:
-    """A condition's value. What balls leave open is tried again with irrational numbers kept as terms."""
+    """A condition's value. What balls leave open is tried with more digits, then with irrationals kept as terms."""
     value = scope(node)
     if type(value) is not arb or meter().estimated or meter().simulated:
         return value
+    with attempt(5_000), ctx.workprec(_HIGH_PRECISION):
+        if type(sharper := scope.afresh()(node)) is fmpq:
+            return sharper
     with attempt(15_000):
         meter().symbolic = True
         try:

@@ -9,10 +9,11 @@ from typing import Literal
 
 from flint import fmpq
 
-from quod.refute.angles import Angle, angles, moves_a_given
-from quod.refute.exact.meter import OutOfWork, metered
+from quod.refute.angles import Angle, angles
+from quod.refute.exact.meter import OutOfWork, Unknown, metered
 from quod.refute.exact.reals import ONE, ZERO, Real, rational_near, to_float
 from quod.refute.finding import FAR, Status
+from quod.refute.following import with_followers
 from quod.refute.points.draws import SIMPLEST, STYLES, Drawn
 from quod.refute.points.plan import plan_for
 from quod.refute.show import counterexample
@@ -152,14 +153,16 @@ def trials_of(
             yield angle, trials, trial
 
 
-def search(claim: Node, givens: Givens, seed: int = 0, effort: Literal["quick", "full"] | Effort = "full") -> Search:
+def search(
+    claim: Node, givens: Givens, seed: int = 0, effort: Literal["quick", "full"] | Effort = "full"
+) -> Search:
     """A counterexample satisfies every given, and is confirmed in rationals or balls."""
     claim, givens = unfold(claim), givens.unfolded()
     budget = effort if isinstance(effort, Effort) else _EFFORTS[effort]
-    if moves_a_given(claim, givens):
-        return Search(
-            reason="a derivative by a parameter of a distribution or a spectrum cannot be evaluated"
-        )
+    try:
+        claim = with_followers(claim, givens)
+    except Unknown as error:
+        return Search(reason=str(error))
     done: list[Trial] = []
     for angle, trials, trial in trials_of(claim, givens, seed, budget):
         if trial.refutes:

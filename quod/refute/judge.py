@@ -21,6 +21,7 @@ from quod.tree.walk import subtrees
 
 _AGREEING = 1e-9
 _AGREEING_ROUGHLY = 0.05  # for estimates and simulations
+_CLOSED = ("eq", "le", "ge", "succeq")  # these hold where the sides cannot be told apart
 _UNDECIDED = "the two sides could not be told apart"
 
 
@@ -107,7 +108,7 @@ def _compared(claim: Node, scope: Scope, point: Point) -> Finding:
     condition = scope(claim)
     if sources_of(*entries_of(sides[0]), *entries_of(sides[1])):
         return _random(claim, condition, sides, point)
-    if type(condition) is arb and claim.op not in ("eq", "le", "ge", "succeq"):
+    if type(condition) is arb and not (claim.op in _CLOSED and _narrow(sides)):
         condition = decided(claim, scope)
     return _found(claim, condition, sides)
 
@@ -117,7 +118,7 @@ def _found(claim: Node, condition: Value, sides: tuple[Value, ...]) -> Finding:
         return Finding(Status.FAILS, sides)
     if is_exactly(condition, ONE):
         return Finding(Status.HOLDS, margin=margin_of(*sides) if claim.op in ORDERS else FAR)
-    if claim.op in ("eq", "le", "ge", "succeq") and _narrow(sides):
+    if claim.op in _CLOSED and _narrow(sides):
         return HOLDS
     return silent(_UNDECIDED)
 

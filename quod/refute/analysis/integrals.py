@@ -42,7 +42,22 @@ def integrate_up(term: Scalar, x: Variable, low: Scalar, high: Scalar) -> Scalar
     """Where `low` is known not to be above `high`."""
     if low is high or is_exactly(terms.equal(low, high), ONE):
         return ZERO
-    return terms.total(_over_piece(piece, x) for piece in pieces(term, x, low, high))
+    return terms.total(
+        _over_piece(part, x) for piece in pieces(term, x, low, high) for part in _between_poles(piece, x)
+    )
+
+
+def _between_poles(piece: Piece, x: Variable) -> list[Piece]:
+    """An integral may be improper only at its ends."""
+    term, low, high = piece
+    powers = (part.args for part in terms.subterms(term, x.unknowns) if part.op == "power")
+    for base in (base for base, k in powers if is_real(k) and k < 0 and base.unknowns == x.unknowns):
+        line = coefficients_in(base.args[0] if base.op in ("power", "abs") else base, x, 1)
+        if line and all(type(c) is fmpq for c in line) and line[1]:
+            pole = -line[0] / line[1]
+            if is_exactly(terms.greater(pole, low) * terms.greater(high, pole), ONE):
+                return _between_poles(Piece(term, low, pole), x) + _between_poles(Piece(term, pole, high), x)
+    return [piece]
 
 
 def _over_piece(piece: Piece, x: Variable) -> Scalar:

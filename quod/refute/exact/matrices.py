@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from flint import acb_mat, arb_mat, fmpq, fmpq_mat
 
 from quod.refute.exact.meter import Singular, Unknown, spend
-from quod.refute.exact.reals import ONE, ZERO, Real, finite, is_real, settle, sign
-from quod.refute.exact.terms import Scalar, divide, equal, greater, product, square_root, total
+from quod.refute.exact.reals import ONE, ZERO, Real, finite, is_real, is_whole, settle, sign, whole
+from quod.refute.exact.terms import Scalar, divide, equal, greater, power, product, square_root, total
 
 MAX_ENTRIES = 250_000
 
@@ -102,7 +102,7 @@ def _from_flint(matrix: Real) -> Matrix:
 
 
 def _to_flint(matrix: Matrix) -> Real | None:
-    spend(10 + matrix.height * matrix.width * min(matrix.height, matrix.width))
+    spend(10 + matrix.height * matrix.width * (1 + min(matrix.height, matrix.width) // 2))
     if matrix.is_rational:
         return fmpq_mat(matrix.rows)
     return arb_mat(matrix.rows) if all(map(is_real, matrix.entries)) else None
@@ -136,11 +136,30 @@ def inverse(matrix: Matrix) -> Matrix:
         raise Singular("an inverted matrix is singular") from None
 
 
-def matrix_power(matrix: Matrix, exponent: int) -> Matrix:
+def _fractional_power(symmetric: Matrix, exponent: Real) -> Matrix:
+    """By Sylvester's formula."""
+    if not symmetric.is_rational:
+        raise Unknown("a root of a matrix with irrational entries")
+    distinct = list({id(value): value for value in eigenvalues(symmetric)}.values())
+    if sign(distinct[-1]) not in (0, 1):
+        raise Unknown("a root of a matrix that is not positive semidefinite")
+    identity = Matrix.identity(symmetric.height)
+    result = identity.scaled(ZERO)
+    for value in distinct:
+        part = identity.scaled(power(value, exponent))
+        for other in (other for other in distinct if other is not value):
+            part = part @ (symmetric - identity.scaled(other)).scaled(divide(ONE, value - other))
+        result = result + part
+    return result
+
+
+def matrix_power(matrix: Matrix, exponent: Real) -> Matrix:
+    if not is_whole(finite(exponent)):
+        return _fractional_power(matrix, exponent)
     if exponent < 0:
         return matrix_power(inverse(matrix), -exponent)
     result = Matrix.identity(matrix.height)
-    for bit in f"{exponent:b}":
+    for bit in f"{whole(exponent):b}":
         result = result @ result @ matrix if bit == "1" else result @ result
     return result
 
@@ -238,5 +257,9 @@ def has_property(name: str, matrix: Matrix) -> Scalar:
 
 
 def is_positive(symmetric: Matrix, strictly: bool) -> Scalar:
-    minors = _invariants(symmetric)[0]
+    if symmetric.is_rational:
+        coefficients = _to_flint(symmetric).charpoly().coeffs()  # type: ignore[union-attr]
+        minors = [c * (-1) ** k for k, c in enumerate(coefficients[::-1])]
+    else:
+        minors = _invariants(symmetric)[0]
     return product(greater(minor, ZERO) if strictly else ONE - greater(ZERO, minor) for minor in minors)

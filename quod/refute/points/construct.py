@@ -18,13 +18,12 @@ from quod.refute.points import functions
 from quod.refute.points.demands import Atom, Demands, atoms, blank, filled
 from quod.refute.points.draws import LINE, POSITIVE, Draws, Key, NoPoint
 from quod.refute.points.equations import gaps_of, solve
-from quod.refute.points.plan import Plan, Stage
+from quod.refute.points.plan import SPECTRA, Plan, Stage
 from quod.refute.points.randomness import random_values
 from quod.refute.points.structures import first_guess
 from quod.tree.node import ORDERS
 
 _TRIES = 5
-_SPECTRA = ("eigenvalues", "singular_values")
 # Nothing can be evaluated for these: a stage either builds them in, or gives up.
 _BUILT_IN = ("distributed", "identical_members", "function_property")
 
@@ -96,7 +95,7 @@ def _holds(atom: Atom, solved: bool) -> bool:
     if atom.node.op in _BUILT_IN:
         return solved
     condition = atom.scope(atom.node)
-    return always(condition) or (solved and atom.node.op in ("eq", *_SPECTRA) and type(condition) is arb)
+    return always(condition) or (solved and atom.node.op in ("eq", *SPECTRA) and type(condition) is arb)
 
 
 def _gaps(statements: Iterable[Atom], start: dict[Variable, Scalar], draws: Draws, key: Key) -> list[Scalar]:
@@ -107,7 +106,7 @@ def _gaps(statements: Iterable[Atom], start: dict[Variable, Scalar], draws: Draw
         op = atom.node.op
         if op == "eq":
             gaps += gaps_of(atom)
-        elif op in _SPECTRA:
+        elif op in SPECTRA:
             family = atom.scope.matrix(atom.node.args[0])
             gaps += (family - spectrum(atom.scope, atom.node)).entries
         elif op == "property":
@@ -132,7 +131,7 @@ def _fixed(demands: Demands, point: Point, key: Key) -> dict[str, Value]:
     only = demands.blanks[name]
     if name in point.plan.sizes and isinstance(only, Variable) and demands.domains[only].integer:
         entries = {only: draws.size((*key, name), demands.domains[only])}
-    elif any(atom.node.op in _SPECTRA and name in atom.node.args[0].free for atom in demands.others):
+    elif any(atom.node.op in SPECTRA and name in atom.node.args[0].free for atom in demands.others):
         entries = dict.fromkeys(demands.domains, ZERO)
     else:
         entries = first_guess(demands, draws, key)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from flint import fmpq
 
+from quod.refute.chance.laws import combined, factorised
 from quod.refute.chance.sources import Finite
 from quod.refute.exact import terms
 from quod.refute.exact.matrices import Matrix
@@ -12,7 +13,6 @@ from quod.refute.exact.reals import HALF, ONE, ZERO, Real, is_real
 from quod.refute.exact.terms import Scalar, Term, Variable
 from quod.refute.points.demands import Atom, Demands, against_known, is_part
 from quod.refute.points.draws import POSITIVE, Domain, Draws, Key
-from quod.refute.points.laws import combined, factorised
 from quod.tree.node import Node
 
 _Monomial = tuple[Variable, ...]

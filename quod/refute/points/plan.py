@@ -10,7 +10,8 @@ from quod.tree.givens import Givens, Symbol
 from quod.tree.node import DERIVATIVES, ORDERS, RANGES, Node
 from quod.tree.walk import subtrees
 
-_SPECTRA = ("eigenvalues", "singular_values")
+INDEPENDENCE = ("independent", "independent_members", "identical_members")
+SPECTRA = ("eigenvalues", "singular_values")
 
 
 @dataclass(frozen=True)
@@ -75,11 +76,15 @@ def _ordered(fact: Node) -> tuple[Node, Node]:
     return (fact.args[0], fact.args[1]) if fact.op in ("lt", "le") else (fact.args[1], fact.args[0])
 
 
+def size_of_full_rank(fact: Node) -> Node:
+    return build.relation("ge" if "column" in fact.name else "le", *fact.args[0].shape)
+
+
 def _consequences(facts: tuple[Node, ...]) -> Iterator[Node]:
     """Facts that follow, and that bear on an earlier stage than the facts themselves."""
     for fact in facts:
         if fact.op == "property" and fact.name.startswith("full") and fact.args[0].shape:
-            yield build.relation("ge" if "column" in fact.name else "le", *fact.args[0].shape)
+            yield size_of_full_rank(fact)
         elif fact.op == "eq" and fact.args[1].op == "identity" and fact.args[0].op == "mul":
             first = fact.args[0].args[0]
             yield from [build.relation("le", *first.shape)] if first.shape else []
@@ -103,7 +108,7 @@ def _orders(symbols: tuple[Symbol, ...], facts: tuple[Node, ...]) -> tuple[tuple
     groups = [*fixed, random] if random else fixed
     preferences = [groups]
     alone = frozenset(symbol.node.name for symbol in symbols if symbol.integer and not symbol.node.shape)
-    unbounded = ("distributed", "independent", "property", *_SPECTRA)
+    unbounded = ("distributed", "independent", "property", *SPECTRA)
     if any(len(fact.free - alone) > 1 and fact.op not in unbounded for fact in facts):
         preferences += [groups[::-1], *(Random(k).sample(groups, len(groups)) for k in range(3))]
     return tuple(dict.fromkeys(_staged(preference, facts) for preference in preferences))
@@ -116,7 +121,7 @@ def _needs(group: tuple[Symbol, ...], facts: tuple[Node, ...]) -> frozenset[str]
         statement = fact
         while statement.op == "forall":
             statement = statement.args[3]
-        if statement.op in ("distributed", *_SPECTRA) and not own.isdisjoint(statement.args[0].free):
+        if statement.op in ("distributed", *SPECTRA) and not own.isdisjoint(statement.args[0].free):
             needed.append(fact)
     return _names(needed) - own
 

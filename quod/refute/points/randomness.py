@@ -7,6 +7,7 @@ from math import prod
 
 from flint import fmpq
 
+from quod.refute.chance import laws
 from quod.refute.chance.sources import Finite, by_outcome, finite_only, sources_of
 from quod.refute.evaluate import Scope, Value, members
 from quod.refute.exact import terms
@@ -14,7 +15,6 @@ from quod.refute.exact.matrices import entries_of, entrywise
 from quod.refute.exact.meter import Unknown
 from quod.refute.exact.reals import HALF, ONE, Real
 from quod.refute.exact.terms import Scalar, Term, Variable, unknowns_of
-from quod.refute.points import laws
 from quod.refute.points.demands import Atom, Demands, is_part
 from quod.refute.points.draws import LINE, NONNEGATIVE, POSITIVE, Domain, Draws, Key, NoPoint
 from quod.refute.points.equations import gaps_of, solve

@@ -13,7 +13,6 @@ from quod.refute.exact.matrices import Matrix
 from quod.refute.exact.meter import Unknown
 from quod.refute.exact.reals import HALF, ONE, ZERO, Real, is_exactly, is_real, sign
 from quod.refute.exact.terms import Scalar, unknowns_of
-from quod.refute.points.draws import NoPoint
 
 _SYMMETRIC = ("normal", "laplace", "uniform")
 _CONTINUOUS = (*_SYMMETRIC, "exponential", "gamma", "beta", "chi2")
@@ -43,7 +42,7 @@ def factorised(covariance: Matrix) -> list[tuple[list[Scalar], Scalar]]:
         if is_exactly(pivot, ZERO) and all(is_exactly(entry, ZERO) for entry in rest.rows[k][k:]):
             continue
         if is_real(pivot) and sign(pivot) != 1:
-            raise NoPoint
+            raise Unknown("a covariance matrix is not positive semidefinite")
         column = [ZERO] * k + [ONE] + [terms.divide(entry, pivot) for entry in rest.rows[k][k + 1 :]]
         factors.append((column, pivot))
         if not all(is_exactly(entry, ZERO) for entry in column[k + 1 :]):

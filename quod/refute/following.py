@@ -1,0 +1,44 @@
+"""Letting a law or a spectrum follow its parameter, where a claim differentiates by that or varies it.
+
+The body is wrapped in `following(body, fact, ...)`, which makes the facts' subjects anew before evaluating it.
+"""
+
+from quod.refute.exact.meter import Unknown
+from quod.refute.points.plan import INDEPENDENCE, SPECTRA
+from quod.tree.givens import Givens
+from quod.tree.node import DERIVATIVES, MOMENTS, Node
+from quod.tree.walk import subtrees, transform, variable_of
+
+
+def _statement(fact: Node) -> Node:
+    return fact.args[3] if fact.op == "forall" else fact
+
+
+def _laws(name: str, body: Node, givens: Givens) -> list[Node]:
+    random = {key for key, symbol in givens.symbols.items() if symbol.random}
+    facts = [fact for fact in givens.facts if fact.free & random and fact.op not in INDEPENDENCE]
+    if not any(name in fact.free for fact in facts) or all(part.op not in MOMENTS for part in subtrees(body)):
+        return []
+    named = all(
+        _statement(fact).op == "distributed" and not _statement(fact).args[1].free & random for fact in facts
+    )
+    if not named or givens.random_names(body) or any(len(fact.free & random) > 1 for fact in facts):
+        raise Unknown(f"the givens do not say how the distribution changes with {name}")
+    return facts
+
+
+def _wrapped(node: Node, givens: Givens) -> Node:
+    if node.op not in DERIVATIVES and node.op != "behaves":
+        return node
+    name, body = variable_of(node.args[0]).name, node.args[1]
+    spectra = [fact for fact in givens.facts if fact.op in SPECTRA and name in fact.args[1].free]
+    facts = [fact for fact in spectra if fact.args[0].name in body.free or node.op == "behaves"]
+    facts += _laws(name, body, givens)
+    return (
+        node.with_args(node.args[0], Node("following", (body, *facts), shape=body.shape)) if facts else node
+    )
+
+
+def with_followers(claim: Node, givens: Givens) -> Node:
+    """For an unfolded claim and givens."""
+    return transform(claim, lambda node: _wrapped(node, givens))
