@@ -12,6 +12,7 @@ from quod.documents.terms.term import number, walk
 from quod.verdicts import Verdict
 
 _EQUAL = ("=", r"\equiv")
+_MAX_AGE = 2
 _ZERO = Side("0", (number(0),))
 
 
@@ -33,6 +34,7 @@ class Roles:
         self._judging = judging
         self._equation: Relation | None = None  # the last chain, from its first side to its last
         self._derivative: Relation | None = None  # the last derivative that was worked out, set to zero
+        self._age = 0  # of the derivative, in chains
         self._last_good: Side | None = None  # the side before a slip
 
     def start_section(self) -> None:
@@ -65,7 +67,10 @@ class Roles:
         last = claims[-1]
         is_equality = all(relation.sign in (*_EQUAL, SET_EQUAL) for relation in claims)
         self._equation = replace(last, left=first) if is_equality and not last.right.is_zero else last
+        self._age += 1
+        self._derivative = self._derivative if self._age < _MAX_AGE else None
         if is_equality and any(term.is_derivative for term in walk(last.subject)):
+            self._age = 0
             nonzero = last.left if last.right.is_zero else last.right
             self._derivative = replace(last, left=nonzero, sign="=", right=_ZERO)
             if any(relation.left.is_zero or relation.right.is_zero for relation in claims):
@@ -120,6 +125,8 @@ class Roles:
             if follows.holds and not (solves and is_firm):
                 return follows
             is_next = not is_led or (solves and not has_zero and before is self._derivative)
+            if is_named and not setting.has_arrow and is_name(before.left.row) and before.left != relation.left:
+                is_next = False  # a list of definitions
             if follows.fails and is_next and (solves or not is_firm):
                 return follows
         is_derivative = any(term.is_derivative for term in walk(relation.left.row))

@@ -11,7 +11,7 @@ from quod.documents.terms.patterns import Binding, indices, match, substitute
 from quod.documents.terms.term import Kind, Row, Term, bracketed, free_names, show, split, walk
 
 _MAX_ROUNDS = 10
-_MAX_TERMS = 600
+_MAX_TERMS = 300
 _ALTERNATIVES = 3
 
 

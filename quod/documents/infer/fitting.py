@@ -6,7 +6,8 @@ from quod.documents.infer.notes import Notes
 from quod.documents.infer.shapes import ENTRYWISE, MATRIX, MISFIT, NUMBER, ROW_VECTOR, VECTOR, Layout
 from quod.documents.infer.symbols import FUNCTION, Key, Symbols
 from quod.documents.terms import vocabulary as known
-from quod.documents.terms.term import TRANSPOSE, Row, Term, walk
+from quod.documents.terms.patterns import is_index_letter
+from quod.documents.terms.term import TRANSPOSE, Kind, Row, Term, walk
 
 _ARRAY_SIGNS = frozenset({known.TRACE, r"\det", r"\|", r"\odot", r"\succ", r"\succeq", r"\langle", "I"})
 _MAX_WORK = 6000  # terms looked at
@@ -30,7 +31,8 @@ def _prior(key: Key, use: Term, notes: Notes, has_arrays: bool) -> Costs:
         costs = {MATRIX: 0, VECTOR: 1, NUMBER: 1.2}
     else:
         costs = {NUMBER: 0, VECTOR: 1, MATRIX: 1.1 if is_capital else 3, ROW_VECTOR: 3.5}
-    sizes = notes.sizes(use.text, bool(key.indices))
+    is_member = bool(key.indices) or any(part.kind is Kind.NAME and is_index_letter(part.text) for part in use.sub)
+    sizes = notes.sizes(use.text, is_member)
     said = notes.kinds.get(key) if sizes is None else ROW_VECTOR if sizes[:1] == ("1",) else len(sizes)
     if said is not None and not (use.bold and said == NUMBER):
         costs = {kind: cost + (1.4 if sizes is None else 3) for kind, cost in costs.items()} | {said: 0}

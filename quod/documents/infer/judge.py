@@ -99,15 +99,19 @@ class Judge:
             self._uneven += left != right
             if left != right and self._uneven > _MAX_UNEVEN:
                 continue
-            is_fair = left == right and form.is_exact and not opaque.is_lossy and form.sign == "="
-            is_close = is_fair or (self._uneven < 2 and form.is_exact and (left <= right or right <= left))
-            effort = Effort.THOROUGH if is_close and not self._blamed else Effort.USUAL
+            can_blame = form.is_exact and not opaque.is_lossy and form.sign == "=" and not self._blamed
+            is_close = left == right or (self._uneven < 3 and (left <= right or right <= left))
+            effort = Effort.THOROUGH if is_close and can_blame else Effort.USUAL if is_close else Effort.BRIEF
             found = self._trial.run([row], coarse, partial(_claims, form), self._conditions, effort)
+            is_fair = can_blame and (left == right or (is_close and self._is_even(found)))
             found = replace(found, reading=found.reading + (form.note,) * bool(form.note))
             odd = ", ".join(sorted(opaque.meanings.get(atom, atom) for atom in left ^ right))
             if self._weigh(found, pair, is_fair, odd):
                 return self._sourced(found, pair)
         return None
+
+    def _is_even(self, found: Finding) -> bool:
+        return bool(found.fails and found.claim and found.givens and self._trial.is_even(found.claim, found.givens))
 
     def _weigh(self, found: Finding, pair: Pair, is_fair: bool, odd: str) -> bool:
         if found.fails and is_fair and not pair.is_doubtful:

@@ -138,9 +138,11 @@ class Notes:
         return list(reversed(self._here.hints.get(letter) or self._parts[0].hints.get(letter, ())))
 
     def traits(self, letter: str) -> frozenset[str]:
-        """Said of the letter anywhere before, if not in this part."""
-        hints = self.hints(letter) or self._ever.hints.get(letter, ())
-        return frozenset().union(*(hint.traits for hint in hints))
+        """A matrix keeps its properties from one part to the next, unless it is described anew."""
+        if hints := self.hints(letter):
+            return frozenset().union(*(hint.traits for hint in hints))
+        earlier = frozenset().union(*(hint.traits for hint in self._ever.hints.get(letter, ())))
+        return earlier & {"symmetric", "positive definite", "positive semidefinite", "covariance"}
 
     def sizes(self, letter: str, is_indexed: bool) -> tuple[str, ...] | None:
         """An estimate has the shape of what it estimates."""

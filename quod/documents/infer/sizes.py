@@ -40,7 +40,7 @@ def name_sizes(layout: Layout, symbols: Symbols, notes: Notes) -> dict[Size, str
             names.setdefault(size, name)
     taken = {use.text for uses in symbols.uses.values() for use in uses} | symbols.bound | symbols.free
     spare = chain("ndmrs", (f"n_{number}" for number in count(1)))
-    others = [layout.range_of(index) for index in sorted(indices)]
+    others = [layout.range_of(index) for index in sorted(indices) if Key(index, 0) in symbols.uses]
     for is_count, size in [*((place < key.indices, size) for key, place, size in axes), *((True, s) for s in others)]:
         if size not in names:
             used = {*names.values(), *indices}

@@ -88,6 +88,7 @@ class Symbols:
             letters = {part.text for part in term.sub if part.kind is Kind.NAME}
             by_letter = bool(letters) and all(map(is_index_letter, letters))
             is_entry = term.text in arrays or (term.text in bare and bool(arrays))
+            is_entry |= term.text in matrices and any(other.text == term.text.lower() for other in names)
             if (
                 letters & self.bound
                 or (term.sub and term.text in self._listed)

@@ -15,8 +15,10 @@ from quod.documents.terms import vocabulary as known
 from quod.documents.terms.term import Row, free_names, name, show, sign, walk
 from quod.errors import ReadError
 from quod.read import read_givens, read_readings
+from quod.tree import build
 from quod.tree.givens import Givens
 from quod.tree.node import Node
+from quod.tree.walk import substitute
 from quod.verdicts import Verdict
 
 MAX_DECISIONS = 40
@@ -29,6 +31,7 @@ Claims = Callable[[list[Node], Givens], Sequence[tuple[Node, Givens]]]
 
 class Effort(Enum):
     PLAIN = auto()
+    BRIEF = auto()
     USUAL = auto()
     THOROUGH = auto()
 
@@ -82,6 +85,8 @@ class Trial:
         if effort is Effort.PLAIN:
             return
         yield (), _USUAL, {}
+        if effort is Effort.BRIEF:
+            return
         letters = set().union(*map(free_names, rows))
         related = [fact for fact in (*conditions, *self._notes.facts(letters)) if _is_about(fact, letters)]
         for fact in related[:3]:
@@ -119,6 +124,8 @@ class Trial:
         if reading.layout.misfits:
             raise ReadError("quod found no shapes for its symbols that fit")
         lines = reading.givens(charities, laws)
+        if not reading.random and any(term.text in known.MOMENTS for term in walk(reading.rows[0])):
+            raise ReadError("quod could not tell which of its symbols are random")
         bound = bound_letters(rows)
         for row in reading.rows[len(rows) : len(rows) + len(stated)]:
             each = sorted(free_names(row) & bound)
@@ -142,6 +149,23 @@ class Trial:
         self._attempts[key] = next((found for found in findings if found.fails), findings[0])
         return self._attempts[key]
 
+    def is_even(self, claim: Node, givens: Givens) -> bool:
+        """Whether the symbols that only one side names leave that side's value as it is."""
+        left, right = claim.args
+        for side, other in ((left, right), (right, left)):
+            odd = [givens.symbols[text] for text in sorted(side.free - other.free) if text in givens.symbols]
+            sizes = {text for symbol in givens.symbols.values() for size in symbol.node.shape for text in size.free}
+            odd = [symbol for symbol in odd if symbol.node.name not in sizes]
+            if any(symbol.random or symbol.parameters is not None for symbol in odd):
+                return False
+            twins = {symbol.node.name: build.symbol(r"\dot" + symbol.node.name, symbol.node.shape) for symbol in odd}
+            symbols = {twins[s.node.name].name: replace(s, node=twins[s.node.name]) for s in odd}
+            facts = (substitute(fact, twins) for fact in givens.facts if fact.free & twins.keys())
+            both = replace(givens, symbols={**givens.symbols, **symbols}).assuming(*facts)
+            if odd and not self._decided(build.relation("eq", side, substitute(side, twins)), both).holds:
+                return False
+        return True
+
     @staticmethod
     def _index(letter: str, rows: list[Row]) -> Row:
         return next((term.sub for row in rows for term in walk(row) if term.text == letter), ())
@@ -157,6 +181,6 @@ class Trial:
 
 
 def _is_about(fact: Relation, letters: set[str]) -> bool:
-    """Whether a condition brings in one new letter at most, besides indices and sizes."""
+    """Whether a condition brings in no new letter, besides indices and sizes."""
     own = free_names(fact.left.row + fact.right.row) - set("ijknNmKI")
-    return bool(own & letters) and len(own - letters) <= 1
+    return bool(own) and own <= letters

@@ -10,6 +10,7 @@ DISPLAYS = re.compile(
     r"(equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray"
     r"|aligned|split|gathered)\*?"
 )
+BULLET = "• "
 _COMMENT = re.compile(r"(?:%+|<!--+)\s*(given|quod)\s*:\s*", re.IGNORECASE)
 
 

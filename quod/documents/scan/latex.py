@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from quod.documents.project import Project
-from quod.documents.scan.blocks import DISPLAYS, Begin, Block, End, Heading, Math, Problem, Prose, read_comment
+from quod.documents.scan.blocks import BULLET, DISPLAYS, Begin, Block, End, Heading, Math, Problem, Prose, read_comment
 from quod.documents.scan.expansion import expand_all, expanded
 from quod.documents.scan.macros import Macros
 from quod.documents.scan.tokens import PARAGRAPH, Stream, Token, spell, tokenize
@@ -184,7 +184,7 @@ def _as_prose(token: Token, stream: Stream) -> str:
         stream.argument()
         return "" if text in _NOT_PROSE else "(ref)"
     if text in _BREAKS:
-        return PARAGRAPH
+        return PARAGRAPH + BULLET * (text == r"\item")
     if text in (r"\\", r"\newline"):
         return "\n"
     if text[0] == "\\" or text == "~":

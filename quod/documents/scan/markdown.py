@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from quod.documents.scan.blocks import DISPLAYS, Block, Heading, Math, Problem, Prose, read_comment
+from quod.documents.scan.blocks import BULLET, DISPLAYS, Block, Heading, Math, Problem, Prose, read_comment
 from quod.documents.scan.expansion import expand_all
 from quod.documents.scan.macros import Macros
 from quod.documents.scan.tokens import Token, tokenize
@@ -146,4 +146,4 @@ class MarkdownScanner:
 
 
 def _prose(text: str) -> Prose:
-    return Prose(_MARKUP.sub("", _BULLET.sub("\n\n", text)))
+    return Prose(_MARKUP.sub("", _BULLET.sub("\n\n" + BULLET, text)))

@@ -91,6 +91,8 @@ def _is_moment(first: Term, second: Term, functions: Container[str], values: Con
 def _is_call(first: Term, inside: Row, functions: Container[str], values: Container[str], primes: bool) -> bool:
     if any(term.kind is Kind.SIGN and term.text in (*SEPARATORS, *EVENTS) for term in inside):
         return True
+    if first.text in ("O", r"\mathcal{O}", "o") and head(first) not in values:
+        return True
     if first.sup and show(first.sup) != "2":
         return False
     letter = known.letter_of(first.text)

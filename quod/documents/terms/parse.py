@@ -186,7 +186,7 @@ def _scripted(base: Term, mark: str, script: Row) -> Term:
     if base.kind is Kind.NAME:
         if script[:1] == _STAR and not base.sup:
             base, script = base._replace(text=base.text + "^*"), script[1:]
-        elif len(script) == 1 and script[0].text == "(":
+        elif len(script) == 1 and script[0].text in "([":
             # `x^{(i)}` numbers an observation, and comes before the entry's own index.
             return base._replace(sub=script[0].parts[0] + base.sub, sup=base.sup or script[0].sup)
         elif len(script) == 1 and script[0].text.startswith(r"\text{"):
