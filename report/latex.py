@@ -46,6 +46,7 @@ _VERDICTS = {
 
 def render(book: Book) -> str:
     headings = book.headings()
+    files = {id(drawing): name for name, drawing in book.drawings().items()}
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         block_start_string="<%",
@@ -76,9 +77,8 @@ def render(book: Book) -> str:
     source = environment.get_template("report.tex").render(
         book=book,
         headings=headings,
-        file_of={id(drawing): name for name, drawing in book.drawings().items()},
-        identity=id,
-        next_figure=itertools.count(1).__next__,
+        file_of=lambda drawing: files[id(drawing)],
+        number_of=lambda drawing: list(files).index(id(drawing)) + 1,
         next_table=itertools.count(1).__next__,
         column_formats=column_formats,
         decision_notes=decision_notes,

@@ -39,7 +39,7 @@ class Tex(str):
 def text(value: object) -> Tex:
     if isinstance(value, Tex):
         return value
-    return _verbatim(_APOSTROPHE.sub("’", str(value)))
+    return Tex(re.sub(r" ([=×]) (?=\S)", r"~\1~", _verbatim(_APOSTROPHE.sub("’", str(value)))))
 
 
 def _verbatim(source: str) -> Tex:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
-from matplotlib.ticker import MaxNLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from matplotlib.transforms import Affine2D, Bbox
 
 from quod.exhibits import Band, Cloud, Figure, Image, Layer, Level, Panel, Series, Surface
@@ -26,15 +26,28 @@ def plot(figure: Figure) -> Canvas:
     if all(isinstance(layer, Image) for panel in panels for layer in panel.layers):
         return _contact_sheet(panels, rows, columns)
     square = any(isinstance(layer, Surface) for panel in panels for layer in panel.layers)
-    width = WIDTH_INCHES if columns > 1 else 3.6 if square else 4.6
+    width = min(WIDTH_INCHES, 4.6 if columns == 1 and not square else 3.2 * columns)
+    if all(any(isinstance(layer, Surface) for layer in panel.layers) for panel in panels):
+        width = min(width, 0.9 + 2.1 * columns)
     height = min(
         rows * (width / columns * (1.02 if square else 0.54 if columns == 1 else 0.72)), _MAX_HEIGHT_INCHES
     )
     canvas = Canvas(figsize=(width, height), layout="constrained")
-    for number, panel in enumerate(panels, 1):
-        _draw_panel(canvas.add_subplot(rows, columns, number), panel, width / columns)
+    grid = [canvas.add_subplot(rows, columns, number + 1) for number in range(len(panels))]
+    for axes, panel in zip(grid, panels, strict=True):
+        _draw_panel(axes, panel, width / columns)
+    if len({(panel.x_label, panel.y_label) for panel in panels}) == 1:
+        _label_outer_axes(grid, columns)
     _add_legends(canvas, width / columns)
     return canvas
+
+
+def _label_outer_axes(grid: list[Axes], columns: int) -> None:
+    for axes in grid[:-columns]:
+        axes.set_xlabel("")
+    for number, axes in enumerate(grid):
+        if number % columns:
+            axes.set_ylabel("")
 
 
 def _contact_sheet(panels: list[Panel], rows: int, columns: int) -> Canvas:
@@ -64,8 +77,9 @@ def _draw_panel(axes: Axes, panel: Panel, inches: float) -> None:
     if panel.x_log:
         axes.set_xscale("log")
         left, right = axes.get_xlim()
-        if right > 10 * left:
-            axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        if right < 30 * left:  # too few powers of ten to mark the axis
+            axes.xaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), major_formatter="{x:g}")
     elif all(
         x.is_integer() for layer in panel.layers if isinstance(layer, Series) for x in map(float, layer.x)
     ):
