@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
+from quod.exhibits import Table
+
 Value = str | int  # a category or an amount
 Row = tuple[Value, ...]  # the features, then the label
 ENTROPY = r"h(p) := -p \log_2 p - (1 - p) \log_2 (1 - p)"
@@ -35,6 +37,11 @@ class LabelledTable:
 
     def __str__(self) -> str:
         return ", ".join(f"({', '.join(map(str, row))})" for row in self.rows)
+
+    def shown(self, title: str, label: str = "label") -> Table:
+        """With a column for each row, which suits a page."""
+        columns = zip((*self.features, label), *self.rows, strict=True)
+        return Table(title, ["row", *map(str, range(1, len(self.rows) + 1))], list(columns))
 
     @property
     def counts(self) -> Counter[Value]:

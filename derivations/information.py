@@ -150,12 +150,14 @@ kl_nonnegative = Result(
             given=[*_POSITIVE_PAIR, r"j \in \{1, \dots, n\}", r"p_j \ne q_j"],
             steps=[
                 Step(
+                    r"p_i \ln \frac{p_i}{q_i} - p_i + q_i \ge 0 \text{ for all } i",
+                    "The same bound, term by term.",
+                ),
+                Step(
                     r"D = \sum_{i=1}^n \left(p_i \ln \frac{p_i}{q_i} - p_i + q_i\right)",
                     "The added terms sum to zero.",
                 ),
-                Step(
-                    r"\ge p_j \ln \frac{p_j}{q_j} - p_j + q_j", "Now no term is negative, so keep just one."
-                ),
+                Step(r"\ge p_j \ln \frac{p_j}{q_j} - p_j + q_j", "No term is negative, so keep just one."),
                 Step("> 0", r"Here $q_j / p_j \ne 1$."),
             ],
         ),

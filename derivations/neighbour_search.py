@@ -1,5 +1,6 @@
 """The cost of finding nearest neighbours, and the chance that a random projection misses one."""
 
+import math
 from fractions import Fraction
 from itertools import product
 
@@ -116,11 +117,9 @@ def far_corners() -> list[tuple[Fraction, ...]]:
     ]
 
 
-def _nearest_is_adjacent() -> bool:
-    def squared_distance(point: tuple[Fraction, ...]) -> Fraction:
-        return (point[0] - QUERY[0]) ** 2 + (point[1] - QUERY[1]) ** 2
-
-    return min(map(squared_distance, far_corners())) <= squared_distance(OUTSIDER)
+def _cells_to_the_nearest() -> int:
+    nearest = min([*far_corners(), OUTSIDER], key=lambda p: (p[0] - QUERY[0]) ** 2 + (p[1] - QUERY[1]) ** 2)
+    return max(abs(math.floor(coordinate)) for coordinate in nearest)
 
 
 CELLS = r"\sum_{j=0}^d \binom{d}{j} 2^j"
@@ -150,7 +149,7 @@ grid_search_cost = Result(
             "With a point in every cell, the adjacent cells contain the nearest neighbour.",
             "On the unit grid, query at (0.99, 0.5) and put each of the nine cells' points near its far "
             "corner. All are over 1.1 away, but the point (2, 0.5), two cells along, is 1.01 away.",
-            Computed("One of those nine points is nearest.", _nearest_is_adjacent, True),
+            Computed("The nearest of these ten points is 1 cell away.", _cells_to_the_nearest, 1),
         ),
     ],
 )

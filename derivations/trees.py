@@ -5,6 +5,7 @@ from itertools import pairwise, product
 from quod.catalogue import Computed, Mistake, Result, Statement
 from quod.derivations.exact_trees import ENTROPY, LabelledTable, Row
 from quod.derivations.topics import TREES
+from quod.exhibits import Table
 
 
 def _digits(features: str, rows: str) -> LabelledTable:
@@ -26,10 +27,10 @@ abc_table = Result(
     "ID3 on seven rows",
     topic=TREES,
     kind="value",
-    about=f"Seven rows give three features and a label, in the order A, B, C, Y: {ABC}. ID3 splits on the "
-    "feature with the largest information gain, one branch for each value, and repeats in every branch whose "
-    "labels differ. Each gain below is the parent's entropy less the weighted entropies of its mixed "
-    "children.",
+    about="ID3 splits on the feature with the largest information gain, one branch for each value, and "
+    "repeats in every branch whose labels differ. Each gain below is the parent's entropy less the weighted "
+    "entropies of its mixed children.",
+    tables=[ABC.shown("Three features and a label")],
     given=[ENTROPY],
     statements=[
         Statement(ABC.entropy_claim(), name="entropy", about="The entropy of the label, in bits:"),
@@ -90,9 +91,14 @@ credit_counts = Result(
     "ID3 on a table of counts",
     topic=TREES,
     kind="value",
-    about="Applications for credit were approved (+) and refused (−) in these numbers, by gender and income: "
-    + "; ".join(f"{gender}, {income}: {yes} and {no}" for (gender, income), (yes, no) in DECISIONS.items())
-    + ".",
+    about="Applications for credit were approved (+) or refused (−). ID3 needs only the counts of each.",
+    tables=[
+        Table(
+            "Decisions",
+            ["gender", "income", "approved", "refused"],
+            [(*group, *counts) for group, counts in DECISIONS.items()],
+        )
+    ],
     given=[ENTROPY],
     statements=[
         Statement(CREDIT.entropy_claim(), name="entropy", about="The entropy of the decision:"),
@@ -156,8 +162,9 @@ credit_age = Result(
     "Thresholds on a real feature",
     topic=TREES,
     kind="value",
-    about=f"Seven applicants have a gender, an income, an age and a decision: {AGES}. Age is a number, so "
-    "it is split in two, at a threshold midway between adjacent values.",
+    about="Age is a number, not a category, so it is split in two, at a threshold midway between adjacent "
+    "values.",
+    tables=[AGES.shown("Seven applicants", "decision")],
     given=[ENTROPY],
     statements=[
         Statement(
@@ -216,8 +223,9 @@ credit_age_augment = Result(
     "Even agreeing data changes the tree",
     topic=TREES,
     kind="counterexample",
-    about="New rows that a tree already classifies correctly can move its root and make it larger. Add "
-    f"these to the table of [[credit-age]]: {LabelledTable(PEOPLE, ADDED)}.",
+    about="New rows that a tree already classifies correctly can move its root and make it larger. Add five "
+    "to the table of [[credit-age]].",
+    tables=[LabelledTable(PEOPLE, ADDED).shown("Five more applicants", "decision")],
     given=[ENTROPY],
     statements=[
         Statement(
@@ -243,8 +251,8 @@ feature_reused = Result(
     "A path can test one feature twice",
     topic=TREES,
     kind="counterexample",
-    about="A category is used up by one split, but a real feature is not. Take the pairs of x and a label "
-    f"{BUMP}.",
+    about="A category is used up by one split, but a real feature is not.",
+    tables=[BUMP.shown("A bump")],
     statements=[
         Statement(
             Computed(
@@ -269,9 +277,9 @@ feature_reused = Result(
             f"the rows {TWO_LEVELS}, of A, B, C and a label, ID3 reaches depth 2 and uses all three "
             "features.",
             Computed(
-                "That tree uses no more features than its depth.",
-                lambda: len(set(TWO_LEVELS.questions())) <= TWO_LEVELS.depth(),
-                True,
+                "That tree has depth 2 and uses 2 features.",
+                lambda: (TWO_LEVELS.depth(), len(set(TWO_LEVELS.questions()))),
+                (2, 2),
             ),
         )
     ],
@@ -284,7 +292,8 @@ root_gain_not_largest = Result(
     "The root need not gain the most",
     topic=TREES,
     kind="counterexample",
-    about=f"Let the label be the exclusive or of A and B, so that the rows are {XOR}.",
+    about="Let the label be the exclusive or of A and B. Neither says anything about it alone.",
+    tables=[XOR.shown("Exclusive or")],
     given=[ENTROPY],
     statements=[
         *(

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from quod.catalogue.outcome import CheckedResult, CheckedStatement, Shown
+from quod.exhibits import Table
 from quod.tree.plain import plain_name
 from quod.verdicts import Decision, Verdict
 
@@ -36,7 +37,7 @@ class _Heading:
     text: str
 
 
-_Block = str | _Heading | _Givens | _Row
+_Block = str | Table | _Heading | _Givens | _Row
 
 
 def _findings(decision: Decision) -> Iterator[str]:
@@ -65,7 +66,7 @@ def _blocks(result: CheckedResult) -> Iterator[_Block]:
         for number, step in enumerate(part.steps, 1):
             yield row(step.continuation or step.claim, step.decision, step.reason, f"{number}.")
 
-    yield from (result.about, _Givens("Given", result.given))
+    yield from (result.about, *result.tables, _Givens("Given", result.given))
     for part in result.statements:
         yield from statement(part)
     yield result.remarks
@@ -112,6 +113,8 @@ def as_text(result: CheckedResult) -> str:
             # No-break spaces keep each given on one line.
             facts = "; ".join(shown.text.replace(" ", "\xa0") for shown in block.given)
             lines += ["", wrapped(f"{block.lead} {facts}.").replace("\xa0", " ")]
+        elif isinstance(block, Table):
+            lines += ["", block.title, textwrap.indent(block.as_text(), "  ")]
         elif isinstance(block, _Heading):
             lines += ["", block.text, "-" * len(block.text)]
         elif isinstance(block, str) and block:
@@ -134,6 +137,8 @@ def as_markdown(result: CheckedResult) -> str:
             paragraphs.append("<br>".join(lines))
         elif isinstance(block, _Givens) and block.given:
             paragraphs.append(f"**{block.lead}** {'; '.join(map(formula, block.given))}.")
+        elif isinstance(block, Table):
+            paragraphs += [prose(block.title), f"<pre>{html.escape(block.as_text())}</pre>"]
         elif isinstance(block, _Heading):
             paragraphs.append(f"#### {block.text}")
         elif isinstance(block, str) and block:

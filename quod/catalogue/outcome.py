@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from quod.catalogue.parts import Place, Topic
+from quod.exhibits import Table
 from quod.verdicts import Decision, Verdict, weakest
 
 if TYPE_CHECKING:
@@ -71,6 +72,7 @@ class CheckedResult:
     topic: Topic
     kind: str
     about: str
+    tables: tuple[Table, ...]
     given: tuple[Shown, ...]
     statements: tuple[CheckedStatement, ...]
     examples: tuple[CheckedStatement, ...]

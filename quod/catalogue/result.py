@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from quod.catalogue.parts import Example, Formula, Mistake, Place, Statement, Topic, here, keep_lists
 from quod.errors import QuodError
+from quod.exhibits import Table
 
 if TYPE_CHECKING:
     from quod.catalogue.outcome import CheckedResult
@@ -27,6 +28,7 @@ class Result:
     topic: Topic | str = "Results"
     kind: str = "identity"
     about: str = ""
+    tables: Sequence[Table] = ()  # data, shown after `about`
     given: Sequence[Formula] = ()
     statements: Sequence[Statement] = ()
     examples: Sequence[Example] = ()
@@ -36,7 +38,8 @@ class Result:
     place: Place = field(default_factory=here, compare=False)
 
     def __post_init__(self) -> None:
-        keep_lists(self, given=object, statements=Statement, examples=Example, mistakes=Mistake, see=str)
+        keep_lists(self, tables=Table, given=object, see=str)
+        keep_lists(self, statements=Statement, examples=Example, mistakes=Mistake)
         if not re.fullmatch(r"\w[\w.-]*", self.id):
             raise QuodError(f"{self.id!r} cannot be an id: use letters, digits and hyphens")
         if self.kind not in KINDS:
