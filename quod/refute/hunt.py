@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import cycle
 from random import Random
 from typing import Literal
 
@@ -99,12 +99,12 @@ def _descent(start: Trial, trials: Trials, work: int) -> Iterator[Trial]:
 
 def _tried(trials: Trials, effort: Effort) -> Iterator[Trial]:
     work, close, seen = effort.work, [], set()
-    styles = cycle(STYLES)
-    for _ in range(effort.points if trials.plan.symbols else 1):
-        trial = trials.fresh(next(styles), effort.each)
-        if trial.finding.note == TOO_MUCH_WORK:
-            styles = cycle((SIMPLEST, *islice(styles, len(STYLES))))
-            work += trial.work // 2
+    styles, stuck = cycle(STYLES), False
+    for count in range(effort.points if trials.plan.symbols else 1):
+        trial = trials.fresh(SIMPLEST if stuck else next(styles), effort.each)
+        overworked = trial.finding.note == TOO_MUCH_WORK
+        stuck = not stuck and (overworked or (trial.point is None and count % 3 == 2))
+        work += trial.work // 2 * overworked
         yield trial
         if 0 < trial.finding.margin < FAR and trial.finding.margin not in seen:
             seen.add(trial.finding.margin)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from flint import arb
 
@@ -21,7 +22,8 @@ from quod.refute.points.equations import gaps_of, solve
 from quod.refute.points.plan import SPECTRA, Plan, Stage
 from quod.refute.points.randomness import random_values
 from quod.refute.points.structures import first_guess
-from quod.tree.node import ORDERS
+from quod.tree.node import ORDERS, Node
+from quod.tree.walk import subtrees
 
 _TRIES = 5
 # Nothing can be evaluated for these: a stage either builds them in, or gives up.
@@ -34,10 +36,18 @@ class Point:
     draws: Draws
     scope: Scope = field(default_factory=lambda: Scope({}))
     values: dict[str, Value] = field(default_factory=dict)
+    aligned: bool = False
+
+
+@lru_cache(maxsize=1024)
+def _relates_arrays(fact: Node) -> bool:
+    return sum(part.op == "symbol" and bool(part.shape) for part in subtrees(fact)) > 1
 
 
 def construct(plan: Plan, draws: Draws, fixed: Mapping[str, Value]) -> Point:
-    point = Point(plan, draws)
+    # Equations between arrays often say that some hold the eigenvectors of others.
+    related = any(fact.op in ("eq", "forall") and _relates_arrays(fact) for fact in plan.facts)
+    point = Point(plan, draws, aligned=related and draws.pick(("aligned",), (False, True)))
     for stage in draws.pick(("order",), plan.orders):
         if stage.names <= fixed.keys():
             point.scope = Scope({name: fixed[name] for name in stage.names}, point.scope)
@@ -134,7 +144,7 @@ def _fixed(demands: Demands, point: Point, key: Key) -> dict[str, Value]:
     elif any(atom.node.op in SPECTRA and name in atom.node.args[0].free for atom in demands.others):
         entries = dict.fromkeys(demands.domains, ZERO)
     else:
-        entries = first_guess(demands, draws, key)
+        entries = first_guess(demands, draws, key, point.aligned and not key)
     if gaps := _gaps(demands.others, entries, draws, (*key, name)):
         entries = solve(gaps, entries, demands.domains, draws, (*key, name))
     return demands.values(entries)

@@ -25,6 +25,7 @@ class Maker:
     key: Key
     height: int
     width: int
+    aligned: bool = False  # all arrays share one spectrum and, for each size, one orthonormal basis
 
     def numbers(self, label: str, count: int, domain: Domain = LINE) -> list[Real]:
         return [self.draws.number((*self.key, label, k), domain) for k in range(count)]
@@ -36,7 +37,11 @@ class Maker:
         return Matrix.tabulate(self.height, self.width, entry)
 
     def diagonal(self, domain: Domain = LINE) -> Matrix:
-        return self.where(lambda i, j: i == j, domain)
+        if not self.aligned:
+            return self.where(lambda i, j: i == j, domain)
+        count = min(self.height, self.width)
+        values = sorted((self.draws.number(("spectrum", k), POSITIVE) for k in range(count)), reverse=True)
+        return Matrix.tabulate(self.height, self.width, lambda i, j: values[i] if i == j else ZERO)
 
     def symmetric(self, side: int = 1) -> Matrix:
         upper = self.where(lambda i, j: i < j or (i == j and side > 0)).rows
@@ -46,6 +51,8 @@ class Maker:
 
     def orthogonal(self, label: str, size: int) -> Matrix:
         """A product of Householder reflections."""
+        if self.aligned:
+            return Maker(self.draws, ("basis", size), size, size).orthogonal("turn", size)
         result = Matrix.identity(size)
         for turn in range(self.draws.pick((*self.key, label), (2, 1, 0, 3))):
             v = self.numbers(f"{label} {turn}", size, _SMALL)
@@ -59,12 +66,25 @@ class Maker:
         if self.width == 1 and self.height in (4, 9) and self.draws.pick((*self.key, "level"), (False, True)):
             return Matrix.column([terms.power(fmpq(self.height), fmpq(-1, 2))] * self.height)
         square = self.orthogonal("turn", max(self.height, self.width)).rows
-        return Matrix([row[: self.width] for row in square[: self.height]])
+        first = (
+            self.draws.pick((*self.key, "column"), range(self.height))
+            if self.aligned and self.width == 1
+            else 0
+        )
+        return Matrix([row[first : first + self.width] for row in square[: self.height]])
 
     def spectral(self, domain: Domain = LINE) -> Matrix:
         """Symmetric, with rational eigenvalues and eigenvectors."""
         basis = self.orthogonal("turn", self.height)
         return basis @ self.diagonal(domain) @ basis.transposed
+
+    def decomposed(self) -> Matrix:
+        """With rational singular values and vectors."""
+        return (
+            self.orthogonal("left", self.height)
+            @ self.diagonal()
+            @ self.orthogonal("right", self.width).transposed
+        )
 
     def positive(self, strictly: bool) -> Matrix:
         domain = POSITIVE if strictly else NONNEGATIVE
@@ -93,7 +113,7 @@ _SPECIAL: dict[str, Callable[[Maker], Matrix]] = {
     "diagonal": Maker.diagonal,
     "rank one": Maker.rank_one,
     "orthonormal": Maker.orthonormal,
-    "singular values": lambda maker: maker.diagonal() @ maker.orthogonal("turn", maker.width),
+    "singular values": Maker.decomposed,
     "symmetric": Maker.symmetric,
     "spectral": Maker.spectral,
     "projection": lambda maker: maker.spectral(_BITS),
@@ -114,6 +134,8 @@ def _with_properties(maker: Maker, properties: set[str]) -> Matrix | None:
         return maker.diagonal(POSITIVE if definite else NONNEGATIVE if signed else LINE)
     if "orthogonal" in properties:
         return maker.orthonormal()
+    if maker.aligned:
+        return maker.decomposed()
     if signed:
         return maker.positive(definite)
     if "symmetric" in properties:
@@ -157,11 +179,13 @@ def _offset(atom: Atom, names: frozenset[str]) -> tuple[Node, Matrix, int] | Non
     return None
 
 
-def _structured(demands: Demands, draws: Draws, key: Key) -> Iterator[tuple[Matrix, Matrix]]:
+def _structured(demands: Demands, draws: Draws, key: Key, aligned: bool) -> Iterator[tuple[Matrix, Matrix]]:
     """Matrices of unknowns, each with values for them. A later one overrides an earlier."""
 
     def maker(unknowns: Matrix) -> Maker:
-        return Maker(draws, (*key, *demands.keys[unknowns.rows[0][0]]), unknowns.height, unknowns.width)
+        return Maker(
+            draws, (*key, *demands.keys[unknowns.rows[0][0]]), unknowns.height, unknowns.width, aligned
+        )
 
     properties: dict[tuple[Variable, ...], tuple[Matrix, set[str]]] = {}
     for atom in demands.others:
@@ -183,13 +207,13 @@ def _structured(demands: Demands, draws: Draws, key: Key) -> Iterator[tuple[Matr
                 yield unknowns, known + maker(unknowns).positive(atom.node.op == "succ").scaled(fmpq(side))
 
 
-def _unconstrained(unknowns: Matrix, demands: Demands, draws: Draws, key: Key) -> list[Real]:
+def _unconstrained(unknowns: Matrix, demands: Demands, draws: Draws, key: Key, aligned: bool) -> list[Real]:
     entries = unknowns.entries
     key = (*key, *demands.keys[entries[0]])
     if min(unknowns.height, unknowns.width) > 1 and demands.domains[entries[0]] == LINE:
         kinds = _SQUARE if unknowns.height == unknowns.width else _OBLONG
-        if kind := draws.pick((*key, "special"), kinds):
-            return Maker(draws, key, unknowns.height, unknowns.width).special(kind).entries
+        if kind := "singular values" if aligned else draws.pick((*key, "special"), kinds):
+            return Maker(draws, key, unknowns.height, unknowns.width, aligned).special(kind).entries
     places = [(i, j) for i in range(unknowns.height) for j in range(unknowns.width)]
     values = [
         draws.number((*key, *place), demands.domains[x]) for place, x in zip(places, entries, strict=True)
@@ -205,14 +229,16 @@ def _unconstrained(unknowns: Matrix, demands: Demands, draws: Draws, key: Key) -
     return values
 
 
-def first_guess(demands: Demands, draws: Draws, key: Key) -> dict[Variable, Scalar]:
+def first_guess(demands: Demands, draws: Draws, key: Key, aligned: bool) -> dict[Variable, Scalar]:
     """Values within the bounds and with the structure that is asked for; equations are still to be solved."""
     entries: dict[Variable, Scalar] = {}
-    for unknowns, values in _structured(demands, draws, key):
+    for unknowns, values in _structured(demands, draws, key, aligned):
         entries.update(zip(unknowns.entries, values.entries, strict=True))
     for value in demands.blanks.values():
         for unknowns in value if isinstance(value, tuple) else [as_matrix(value)]:
             if any(x not in entries for x in unknowns.entries):
-                guess = zip(unknowns.entries, _unconstrained(unknowns, demands, draws, key), strict=True)
+                guess = zip(
+                    unknowns.entries, _unconstrained(unknowns, demands, draws, key, aligned), strict=True
+                )
                 entries = dict(guess) | entries
     return entries
