@@ -18,29 +18,29 @@ from quod.documents.roles import Roles, Setting
 from quod.documents.scan.blocks import Given, Heading, Problem
 from quod.documents.scan.document import scan_document
 from quod.documents.scan.tokens import Token
-from quod.documents.scopes import Scopes
+from quod.documents.scopes import Scope, Scopes
 from quod.documents.steps import Decide, Step
 from quod.tree.givens import Givens
 from quod.tree.node import Node
 from quod.verdicts import Decision, Verdict
 
 
-def _decide(claim: Node, givens: Givens, seed: int) -> Decision:
+def default_decide(claim: Node, givens: Givens, seed: int) -> Decision:
     from quod.engine.decide import decide
 
     return decide(claim, givens, seed)
 
 
 def check_document(
-    path: Path, *, macros: Sequence[Path] = (), seed: int = 0, decide: Decide = _decide
+    path: Path, *, macros: Sequence[Path] = (), seed: int = 0, decide: Decide = default_decide
 ) -> Iterator[Step]:
     """The steps in reading order. Which steps there are does not depend on what `decide` answers."""
-    return (step for _, step in Checker(path, macros, seed, decide).steps())
+    return (step for _, step in Checker(passages(scan_document(path, macros)), seed, decide).steps())
 
 
 class Checker:
-    def __init__(self, path: Path, macros: Sequence[Path], seed: int, decide: Decide) -> None:
-        self._passages = passages(scan_document(path, macros))
+    def __init__(self, found: list[Passage], seed: int, decide: Decide) -> None:
+        self._passages = found
         self._scopes = Scopes(passage for passage in self._passages if isinstance(passage, Heading))
         declared = Declared(self._scopes)
         firm = Firm(declared, decide, seed)
@@ -49,26 +49,30 @@ class Checker:
         self._roles = Roles(self._memory, self._judging)
         self._last: Relation | None = None
 
-    def steps(self) -> Iterator[tuple[Token, Step]]:
-        """Each with the token that opens its display."""
+    @property
+    def scope(self) -> Scope:
+        return self._scopes.current
+
+    def steps(self) -> Iterator[tuple[Display | None, Step]]:
+        """Each with its display, if it stands in one."""
         for are_givens, group in groupby(self._passages, key=lambda passage: isinstance(passage, Given)):
             if are_givens:
                 for given, cause in self._memory.give([found for found in group if isinstance(found, Given)]):
-                    yield given.comment, self._unread(given.comment, cause)
+                    yield None, self._unread(given.comment, cause)
             else:
                 for passage in group:
                     yield from self._passage(passage)
 
-    def _passage(self, passage: Passage) -> Iterator[tuple[Token, Step]]:
+    def _passage(self, passage: Passage) -> Iterator[tuple[Display | None, Step]]:
         if isinstance(passage, Problem):
-            yield passage.token, self._unread(passage.token, passage.message)
+            yield None, self._unread(passage.token, passage.message)
         elif isinstance(passage, Sentence):
             self._memory.read(passage)
             yield from self._inline(passage)
         elif isinstance(passage, Display):
             self._memory.read(passage.tail)
             if passage.directive != "skip":
-                yield from ((passage.opening, step) for step in self._display(passage))
+                yield from ((passage, step) for step in self._display(passage))
         elif not isinstance(passage, Given):
             self._scopes.follow(passage)
             if isinstance(passage, Heading):
@@ -76,7 +80,7 @@ class Checker:
                 self._roles.start_section()
                 self._last = None
 
-    def _inline(self, sentence: Sentence) -> Iterator[tuple[Token, Step]]:
+    def _inline(self, sentence: Sentence) -> Iterator[tuple[Display | None, Step]]:
         """Running text has steps only where a chain goes on past its first equation."""
         for chain in (chain for formula in sentence.formulas for chain in formula):
             if len(chain.signs) < 2 or chain.signs[0].text != "=" or len(chain.side(1)) < 6:
@@ -85,7 +89,7 @@ class Checker:
                 if relation.sign in CLAIMS and relation.left.row and relation.right.row:
                     found = self._judging.claim(relation, ())
                     found = found.inferred() if found.fails else found
-                    yield chain.signs[at], self._step(chain, at, relation, found)
+                    yield None, self._step(chain, at, relation, found)
 
     def _display(self, display: Display) -> Iterator[Step]:
         cue = cue_of(display.lead)
@@ -140,6 +144,7 @@ class Checker:
         return Step(
             place, line, span, relation.text, replace(found.decision, span=None), found.claim, found.givens,
             tuple(dict.fromkeys(found.premises)), found.reading, self._scopes.title, continues or at > 0,
+            found.proposals,
         )  # fmt: skip
 
     def _unread(self, token: Token, cause: str) -> Step:

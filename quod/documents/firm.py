@@ -9,11 +9,12 @@ from quod.documents.relations import Finding, Relation, undecided
 from quod.documents.steps import Decide, Premise
 from quod.errors import ReadError, ShapeError
 from quod.read import AmbiguityError, UndeclaredError, read_claim, read_givens, read_readings
+from quod.read.stated import stated
 from quod.tree import build
 from quod.tree.givens import Givens
 from quod.tree.node import Node
 from quod.tree.walk import subtrees
-from quod.verdicts import Verdict
+from quod.verdicts import Formula, Verdict
 
 _DECIMAL = re.compile(r"\d*\.(\d+)")
 
@@ -80,7 +81,7 @@ class Firm:
                 return replace(other, premises=found.premises).inferred()
         unread += [statement.text for statement in statements if not statement.is_readable]
         if unread or not is_complete or (wanted and not givens.symbols and not _binds(found.claim)):
-            return found.inferred(*(rf"\text{{without the condition }} {text}" for text in unread))
+            return found.inferred(*(f"without the condition {text}" for text in unread))
         return found
 
     def _first_reading(self, text: str, givens: Givens) -> Finding:
@@ -104,10 +105,10 @@ class Firm:
     def _excuses(self, relation: Relation, givens: Givens, prose: Sequence[str]) -> Iterator[Finding]:
         """The step as its author may have meant it."""
         text = relation.text
-        variants = [(text, givens, (), 1)]
-        described, unread = _with_each(givens, prose)
+        variants: list[tuple[str, Givens, Sequence[Formula | str], int]] = [(text, givens, (), 1)]
+        described, _ = _with_each(givens, prose)
         if described.facts != givens.facts:
-            variants.append((text, described, tuple(fact for fact in prose if fact not in unread), 0))
+            variants.append((text, described, stated(described, since=givens), 0))
         variants += [(other, givens, (note,), 0) for other, note in loosely(relation, not givens.symbols)]
         for variant, known, reading, start in variants:
             try:
@@ -117,7 +118,7 @@ class Firm:
             for claim in claims:
                 found = self._decided(claim, known)
                 shown = found.decision.claim
-                yield replace(found, reading=reading or ((shown.latex,) if shown else ()))
+                yield replace(found, reading=tuple(reading or filter(None, [shown])))
 
     def _decided(self, claim: Node, givens: Givens) -> Finding:
         return Finding(self._decide(claim, givens, self._seed), claim, givens)
@@ -129,14 +130,14 @@ def loosely(relation: Relation, any_base: bool) -> Iterator[tuple[str, str]]:
     forms = [(left, right, "")]
     if any_base and re.search(r"\\log(?!_)", relation.text):
         first, second = (re.sub(r"\\log(?!_)", r"\\log_2", side) for side in (left, right))
-        forms.append((first, second, r"\log \text{ to base 2}"))
+        forms.append((first, second, "logarithms are to base 2"))
         yield f"{first} {relation.sign} {second}", forms[1][2]
     places = [len(digits) for digits in _DECIMAL.findall(right) or _DECIMAL.findall(left)]
     rounded_inputs = len(_DECIMAL.findall(relation.text)) > 1
     if (places and relation.sign == "=") or (relation.sign == r"\approx" and any_base):
         slack = rf"10^{{-{min(places, default=0)}}}" + rf" + 0.01 |{right}|" * rounded_inputs
         for first, second, note in forms:
-            yield rf"|({first}) - ({second})| < {slack}", note + r"\text{ decimals are rounded}"
+            yield rf"|({first}) - ({second})| < {slack}", "; ".join(filter(None, (note, "decimals are rounded")))
 
 
 def _with_each(givens: Givens, facts: Sequence[str]) -> tuple[Givens, list[str]]:

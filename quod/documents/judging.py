@@ -27,6 +27,9 @@ class Judging:
     def is_firm(self, relation: Relation) -> bool:
         return self._may_be_firm(relation) and self._firm.can_read(relation.text)
 
+    def has_givens(self, letter: str) -> bool:
+        return bool(self._declared.relevant([letter])[0])
+
     def claim(self, relation: Relation, conditions: Sequence[Relation]) -> Finding:
         return self._firmly(relation, conditions, None) or self._judge(relation, conditions).relation(relation)
 
@@ -40,7 +43,7 @@ class Judging:
         """Not if the text has its own meaning for a letter such as `e`, and no given does."""
         notes = self._memory.notes
         return not any(
-            (notes.hints(letter) or any(notes.definitions(letter))) and not self._declared.relevant([letter])[0]
+            (notes.hints(letter) or any(notes.definitions(letter))) and not self.has_givens(letter)
             for letter in letters(relation.text).intersection(_BUILT_IN)
         )
 

@@ -9,7 +9,7 @@ from quod.documents.chains.tidy import DEFINES, DESCRIBES
 from quod.documents.declared import Declared, letters
 from quod.documents.firm import Firm
 from quod.documents.infer import hints
-from quod.documents.infer.notes import Notes
+from quod.documents.infer.notes import Notes, is_special
 from quod.documents.prose.cues import Cue, cue_of
 from quod.documents.prose.descriptions import descriptions, traits_in
 from quod.documents.prose.passages import FORMULA, Sentence
@@ -20,7 +20,7 @@ from quod.documents.scopes import Scopes
 from quod.documents.sources import Source
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.calls import SEPARATORS
-from quod.documents.terms.term import Kind, Row, Term, bracketed, free_names, show, split
+from quod.documents.terms.term import Kind, Row, Term, bracketed, show, split
 from quod.read import UndeclaredError
 
 _CONDITIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\succ", r"\succeq")
@@ -130,7 +130,7 @@ class Memory:
         if any(term.text == "," for term in right) or (right and right[0].text == r"\{"):
             return
         # "for $n = 1$" is a special case, which the next display need not be about.
-        is_case = not free_names(right) - {"I"} and is_name(relation.subject)
+        is_case = is_special(right) and is_name(relation.subject)
         self.learn(relation, is_doubtful=is_case or cue is Cue.ASSUMES)
         if not is_given and is_first:
             if is_case or not is_name(relation.subject) or not self.define_firmly(relation):

@@ -7,7 +7,7 @@ from quod.documents.steps import Premise
 from quod.documents.terms.term import Row, show
 from quod.tree.givens import Givens
 from quod.tree.node import Node
-from quod.verdicts import Decision, Verdict
+from quod.verdicts import Decision, Formula, Verdict
 
 HOLDS = (Verdict.PROVED, Verdict.TESTED, Verdict.LIKELY)
 FAILS = (Verdict.REFUTED, Verdict.SUSPECT)
@@ -53,7 +53,8 @@ class Finding:
     claim: Node | None = None
     givens: Givens | None = None
     premises: tuple[Premise, ...] = ()
-    reading: tuple[str, ...] = ()
+    reading: tuple[Formula | str, ...] = ()
+    proposals: tuple[str, ...] = ()
     is_contingent: bool = False
 
     @property
@@ -64,7 +65,7 @@ class Finding:
     def fails(self) -> bool:
         return self.decision.verdict in FAILS
 
-    def inferred(self, *reading: str) -> "Finding":
+    def inferred(self, *reading: Formula | str) -> "Finding":
         """The same, where it rests on a reading that the author did not give."""
         verdict = Verdict.LIKELY if self.holds else Verdict.SUSPECT if self.fails else self.decision.verdict
         return replace(self, decision=replace(self.decision, verdict=verdict), reading=self.reading + reading)

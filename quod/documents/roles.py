@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from quod.documents.chains.tidy import DEFINES, DESCRIBES, SET_EQUAL
+from quod.documents.infer.conventions import unaccented
 from quod.documents.judging import Judging
 from quod.documents.memory import Memory, head_of, is_name
 from quod.documents.prose.cues import Cue
 from quod.documents.relations import ASSUMED, Finding, Relation, Side, undecided
-from quod.documents.terms.term import number, walk
+from quod.documents.terms.term import Term, free_names, number, walk
 from quod.verdicts import Verdict
 
 _EQUAL = ("=", r"\equiv")
@@ -103,6 +104,13 @@ class Roles:
         found = self._judging.claim(relation, setting.conditions)
         if found.holds:
             return found
+        if not opens and relation.sign == "=" and relation.subject == _ZERO.row:
+            # Each side of `0 = a = b` is zero, and may have been multiplied through.
+            zero = replace(relation, right=_ZERO)
+            follows = self._judging.consequence(replace(zero, left=relation.right), zero, setting.conditions, False)
+            return follows if follows.holds else found
+        if is_named and found.fails and not self._keeps_parameters(relation.left.row[0]):
+            return ASSUMED
         if opens:
             return self._opening(relation, setting, found, is_named, is_alone)
         is_derivative = any(term.is_derivative for term in walk(relation.subject))
@@ -147,6 +155,12 @@ class Roles:
         if not found.fails and not head_of(relation.left.row):
             self._memory.notes.assume(relation)
         return found
+
+    def _keeps_parameters(self, head: Term) -> bool:
+        """A function written out again for other letters is a new definition."""
+        earlier = next((found.head for found in self._memory.notes.definitions(head.text) if found.head.call), head)
+        own, old = (set(map(unaccented, free_names(term.call))) for term in (head, earlier))
+        return own == old or not own or self._judging.has_givens(head.text)
 
     def _premise(self, relation: Relation) -> Finding:
         self._memory.assume(relation)

@@ -30,7 +30,7 @@ class Piece:
 
 
 def rows(tokens: list[Token]) -> Iterator[list[Piece]]:
-    tokens = _without_layout(tokens)
+    tokens = _with_cases(_without_layout(tokens))
     row = [Piece()]
     nesting = brackets = 0
     for at, token in enumerate(tokens):
@@ -130,6 +130,24 @@ def _finished(row: list[Piece]) -> list[Piece]:
         while piece.tokens and piece.tokens[-1].text in (" ", ",", ".", ";", "。", "，", "\\", "?"):
             piece.tokens.pop()
     return [piece for piece in row if piece.tokens or piece.words or piece.arrow]
+
+
+def _with_cases(tokens: list[Token]) -> list[Token]:
+    """A brace that never closes opens cases if an array follows it, and otherwise only gathers rows."""
+    texts = [token.text for token in tokens]
+    if texts.count(r"\{") != texts.count(r"\}") + 1:
+        return tokens
+    for at in (at for at, text in enumerate(texts) if text == r"\{"):
+        following = _following(tokens, at)
+        closing = following.replace("begin", "end")
+        if environment(following) in _LAYOUTS and closing in texts[at:]:
+            start, end = texts.index(following, at), texts.index(closing, at)
+            start = texts.index("}", start) if "array" in following and "}" in texts[start:end] else start
+            cases = [tokens[at].spelled(r"\begin{cases}"), *tokens[start + 1 : end], tokens[end].spelled(r"\end{cases}")]
+            return tokens[:at] + cases + tokens[end + 1 :]
+        if not "".join(texts[:at]).strip():
+            return tokens[at + 1 :]
+    return tokens
 
 
 def _without_layout(tokens: list[Token]) -> list[Token]:

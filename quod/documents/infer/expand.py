@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from quod.documents.infer.conventions import conventions
-from quod.documents.infer.notes import Definition, Notes
+from quod.documents.infer.notes import Definition, Notes, is_special
 from quod.documents.terms.calls import SEPARATORS
 from quod.documents.terms.patterns import Binding, indices, match, substitute
 from quod.documents.terms.term import Kind, Row, Term, bracketed, free_names, show, split, walk
@@ -36,7 +36,7 @@ class Pair:
     @property
     def is_special_case(self) -> bool:
         """Whether it rests on a value mentioned in passing, such as `y = 1`, at which many slips vanish."""
-        return any(found.is_doubtful and not free_names(found.body) - {"I"} for found in self.used)
+        return any(found.is_doubtful and is_special(found.body) for found in self.used)
 
 
 def identity(term: Term) -> str:
@@ -84,6 +84,7 @@ class Expander:
                 for row, other in ((pair.first, pair.second), (pair.second, pair.first))
                 for definition in self._wanted(row, _identities(other) if reach is _Reach.UNSHARED else set(), varied)
                 if pair.used.count(definition) < 2
+                and (reach is _Reach.UNSHARED or not definition.is_doubtful)
                 and (reach is not _Reach.CUSTOMS or not definition.source or r"\bar" in definition.head.text)
             ]
             if not wanted:

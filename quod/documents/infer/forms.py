@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import factorial
 
+from quod.documents.infer.opaque import is_built_in
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.calls import SEPARATORS
 from quod.documents.terms.term import (
@@ -23,6 +24,7 @@ from quod.documents.terms.term import (
 from quod.errors import ReadError
 from quod.tree import build
 from quod.tree.node import Node
+from quod.tree.plain import plain_name
 
 _ORDERS = ("O", r"\mathcal{O}", "o")
 _CONSTANT = re.compile(r"(\\text\{)?(const(ant)?s?|cst|cte)\.?\}?", re.IGNORECASE)
@@ -38,6 +40,7 @@ class Form:
     note: str = ""
     small: tuple[str, int] | None = None
     is_exact: bool = True  # its failure is a failure of the relation
+    is_even: bool = False  # whatever symbols its sides have
 
 
 def forms(left: Row, relation: str, right: Row, subject: Row) -> Iterator[Form]:
@@ -53,12 +56,40 @@ def forms(left: Row, relation: str, right: Row, subject: Row) -> Iterator[Form]:
             if not has_constant:
                 yield _up_to_constant(left, right, variable, "+")
         return
-    is_loose = relation in (r"\approx", r"\ne")
+    is_loose = relation not in ("=", r"\equiv")
     relation = "=" if relation in (r"\equiv", r"\approx") else relation
+    if relation == "=" and _is_optimum(left) and _is_optimum(right):
+        yield from _objectives(left[0], right[0])
+        return
     if any(term.text == known.EXPECTATION for term in left + right) and _is_linear(left) and _is_linear(right):
-        note = r"\text{the expectations are linear}"
+        note = "the same holds without the expectations"
         yield Form(_pointwise(left), relation, _pointwise(right), note, small, is_exact=False)
     yield Form(left, relation, right, "", small, is_exact=not is_loose)
+
+
+def _is_optimum(row: Row) -> bool:
+    return len(row) == 1 and row[0].text in known.OPTIMA and bool(row[0].call)
+
+
+def _objectives(first: Term, second: Term) -> Iterator[Form]:
+    """Two objectives have the same optimiser when each rises wherever the other does."""
+    if first.text == second.text and show(first.sub) == show(second.sub):
+        is_exact = not first.text.startswith(r"\arg")
+        yield Form(first.call, "=", second.call, "the objectives are equal", is_exact=is_exact)
+    if first.text.startswith(r"\arg") and second.text.startswith(r"\arg"):
+        variables = frozenset(term.text for term in walk(split(first.sub, r"\in")[0]) if term.kind is Kind.NAME)
+        rises = tuple(
+            bracketed((bracketed(row), sign("-"), bracketed(_moved(row, variables)))) for row in (first.call, second.call)
+        )
+        way = r"\ge" if first.text == second.text else r"\le"
+        note = "the objectives order all points alike"
+        yield Form(rises, way, (number(0),), note, is_exact=_is_explicit(first.call, second.call), is_even=True)
+
+
+def _is_explicit(left: Row, right: Row) -> bool:
+    """Whether the right side brings in nothing new, and neither has an unknown function."""
+    unknown = any(term.kind is Kind.NAME and term.call and not is_built_in(term) for term in walk(left + right))
+    return not unknown and free_names(right) <= free_names(left)
 
 
 def _is_linear(row: Row) -> bool:
@@ -94,18 +125,22 @@ def _up_to_constant(left: Row, right: Row, variables: frozenset[str], operator: 
     if not variables & free_names(left + right):
         raise ReadError("nothing shows which variable the constant does not depend on")
 
-    def moved(row: Row) -> Row:
-        def rename(term: Term) -> Term:
-            is_moved = term.kind is Kind.NAME and term.text in variables
-            return term._replace(text=rf"\dot{{{term.text}}}") if is_moved else term
-
-        return rewrite(row, lambda terms: tuple(map(rename, terms)))
-
     def joined(first: Row, second: Row) -> Row:
         return (bracketed(first), sign(operator), bracketed(second))
 
-    note = rf"\text{{up to a constant in }} {', '.join(sorted(variables))}"
-    return Form(joined(left, moved(right)), "=", joined(moved(left), right), note, is_exact=False)
+    note = f"up to a constant in {', '.join(map(plain_name, sorted(variables)))}"
+    first, second = joined(left, _moved(right, variables)), joined(_moved(left, variables), right)
+    return Form(first, "=", second, note, is_exact=_is_explicit(left, right) and variables <= free_names(right))
+
+
+def _moved(row: Row, variables: frozenset[str]) -> Row:
+    """The same at another point."""
+
+    def rename(term: Term) -> Term:
+        is_moved = term.kind is Kind.NAME and term.text in variables
+        return term._replace(text=term.text + "'") if is_moved else term
+
+    return rewrite(row, lambda terms: tuple(map(rename, terms)))
 
 
 def _without_constants(row: Row) -> Row:

@@ -68,7 +68,7 @@ class Judge:
                 claims = partial(_implications, is_equation)
                 found = self._trial.run([pair.first, pair.second], coarse, claims, self._conditions, Effort.USUAL)
                 found = replace(found, premises=(before.premise, *found.premises))
-                is_fair = not opaque.is_lossy and 2 * len(new) > len(old) and is_equation
+                is_fair = not draft.is_lossy and 2 * len(new) > len(old) and is_equation
                 if self._weigh(found, pair, is_fair, ""):
                     return self._sourced(found, pair)
                 if not opaque.meanings:
@@ -92,20 +92,21 @@ class Judge:
             draft = self._trial.draft((row,), coarse)
             opaque, hidden, cut = draft.opaque, draft.rows[0], len(form.left)
             left, right = draft.symbols.atoms(hidden[:cut]), draft.symbols.atoms(hidden[cut + 1 :])
-            if coarse and (left ^ right) & opaque.meanings.keys():
+            left, right = (left | right,) * 2 if form.is_even else (left, right)
+            if coarse and any(atom.partition("_")[0] in opaque.meanings for atom in left ^ right):
                 continue
             if plainest == (plainest := show(hidden)):
                 break
             self._uneven += left != right
             if left != right and self._uneven > _MAX_UNEVEN:
                 continue
-            can_blame = form.is_exact and not opaque.is_lossy and form.sign == "=" and not self._blamed
+            can_blame = form.is_exact and not draft.is_lossy and not self._blamed
             is_close = left == right or (self._uneven < 3 and (left <= right or right <= left))
             effort = Effort.THOROUGH if is_close and can_blame else Effort.USUAL if is_close else Effort.BRIEF
             found = self._trial.run([row], coarse, partial(_claims, form), self._conditions, effort)
             is_fair = can_blame and (left == right or (is_close and self._is_even(found)))
             found = replace(found, reading=found.reading + (form.note,) * bool(form.note))
-            odd = ", ".join(sorted(opaque.meanings.get(atom, atom) for atom in left ^ right))
+            odd = ", ".join(sorted(opaque.meanings.get(atom.partition("_")[0], atom) for atom in left ^ right))
             if self._weigh(found, pair, is_fair, odd):
                 return self._sourced(found, pair)
         return None

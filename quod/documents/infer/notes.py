@@ -40,6 +40,11 @@ class Definition:
     is_doubtful: bool = False
 
 
+def is_special(value: Row) -> bool:
+    """A number or one letter: `x = 0` and `X = x` are events or special cases more often than definitions."""
+    return not free_names(value) - {"I"} or (len(value) == 1 and value[0].is_bare_name)
+
+
 @dataclass
 class _Part:
     definitions: dict[str, deque[Definition]] = field(default_factory=lambda: defaultdict(_recent))
@@ -114,6 +119,7 @@ class Notes:
                 # A distribution with a name is the density `p` of its variable too.
                 self.define(name._replace(text="p"), body, source, is_doubtful)
         written = show((name._replace(sup=()),))
+        is_doubtful |= any(term.call and term.text in ("O", "o", r"\mathcal{O}") for term in walk(body))
         if body and not any(t.text == name.text and show((t._replace(sup=()),)) == written for t in walk(body)):
             order = next(self._order)
             self._here.definitions[name.text].append(Definition(name, body, source, order, is_doubtful))
@@ -146,7 +152,7 @@ class Notes:
 
     def sizes(self, letter: str, is_indexed: bool) -> tuple[str, ...] | None:
         """An estimate has the shape of what it estimates."""
-        bare = letter_of(letter)
+        bare = letter_of(letter.rstrip("'"))
         for hint in self.hints(letter) or self.hints(bare if len(bare) == 1 else "\\" + bare):
             if hint.sizes is not None and bool(hint.name.sub) == is_indexed:
                 return hint.sizes

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from quod.documents.infer.densities import as_joints, is_density, marginalised
+from quod.documents.infer.densities import as_joints, is_density
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.calls import EVENTS, SEPARATORS
-from quod.documents.terms.patterns import is_index_letter, substitute
+from quod.documents.terms.patterns import substitute
 from quod.documents.terms.term import Kind, Row, Term, bracketed, free_names, name, show, sign, split, walk
 from quod.errors import ReadError
 from quod.tables.distributions import DISTRIBUTIONS
@@ -44,6 +44,7 @@ class Opaque:
         terms = [term for row in rows for term in walk(row)]
         self._coarse = coarse
         self._bound = bound_letters(rows)
+        self._has_sums = not coarse and any(term.text in known.RANGES for term in terms)
         self._spare = iter([letter for letter in _SPARE if all(term.text != letter for term in terms)])
         self._sequences = _sequences(terms, self._bound)
         self._measures = {show(term.sub) for term in terms if term.text in known.MOMENTS}
@@ -61,6 +62,7 @@ class Opaque:
         if term.kind is Kind.NAME and term.call:
             return self._call(term, varying, varies)
         if term.kind is Kind.NAME and term.sub and term.text in self._sequences:
+            self.is_lossy |= any(part.sub or part.call or part.text == r"\mid" for part in term.sub)
             return self._function(term._replace(call=_commas(split(term.sub, ",")), sub=()), varying, "_")
         if term.is_derivative:
             return self._derivative(term, varying)
@@ -73,7 +75,7 @@ class Opaque:
         if is_moment:
             lacks_comma = term.text == known.COVARIANCE and len(term.call) > 1 and len(split(term.call, ",")) == 1
             self.is_lossy |= varies or len(self._measures) > 1 or lacks_comma
-            call = split(term.call, r"\mid")[0] if len(self._conditions) == 1 else term.call
+            call = split(term.call, r"\mid", ";")[0] if len(self._conditions) == 1 else term.call
             return term._replace(sub=(), call=self.row(call, varying), sup=self.row(term.sup, varying))
         if term.kind is Kind.BINDER:
             return self._binder(term, varying)
@@ -123,27 +125,17 @@ class Opaque:
             is_single = sum(inner.kind is Kind.NAME for inner in walk(term.call)) < 2 + len(term.call[0].sub)
             if reached and not (self._coarse and len(term.call) == 1 and term.call[0].kind is Kind.NAME):
                 return term._replace(call=self.row(term.call, varying | reached))
-            if not reached and not is_single and not self._coarse:
+            if not reached and (not is_single or term.call[0].text in "xy") and not self._coarse:
                 self.is_lossy = True
                 return term._replace(call=self.row(term.call, varying))
-        return self._symbol(term, varying)._replace(bold=any(inner.bold for inner in variable))
+        is_array = any(inner.bold for inner in variable)
+        self.is_lossy |= is_array  # it may be a row in one place and a column in another
+        return self._symbol(term, varying)._replace(bold=is_array)
 
     def _binder(self, term: Term, varying: frozenset[str]) -> Term:
         index = term.parts[0]
-        if term.text == r"\int":
-            abstract = any(
-                inner.kind is Kind.NAME and inner.call and not is_built_in(inner) for inner in walk(term.call)
-            )
-            self.is_lossy |= not term.sup and not abstract
-            if abstract:
-                # All that is known of such an integral is that it is linear, as a sum is.
-                self.is_lossy |= bool(term.sup)
-                term = term._replace(text=r"\sum", sub=index, sup=())
-        if term.text == r"\sum" and not self._coarse and (summed := marginalised(term)) is not None:
-            return bracketed(self.row(summed, varying))
         body = self.row(term.call, varying)
-        # A sum over the values of `x` is read as one over 1, ..., n, which is right only for some.
-        self.is_lossy |= term.text in known.RANGES and not term.sup and term.bound in _values(body)
+        self.is_lossy |= term.text in known.OPTIMA  # its constraints are often left to the prose
         if term.text in known.RANGES and any(part.text == r"\in" for part in term.sub):
             weight = self._symbol(name(r"\mathbf{1}")._replace(call=term.sub), varying, is_positive=True)
             body = (weight, bracketed(body)) if term.text == r"\sum" else (bracketed(body)._replace(sup=(weight,)),)
@@ -159,7 +151,7 @@ class Opaque:
         letters = [
             letter
             for letter in dict.fromkeys(inner.text for inner in walk((whole,)))
-            if letter in free and (letter in self._bound or (letter in scripts and is_index_letter(letter)))
+            if letter in free and (letter in self._bound or (self._has_sums and letter in scripts and letter in "ijkl"))
         ]
         if len(letters) > 2:
             raise ReadError(f"{show((whole,))} has more than two indices")
@@ -181,13 +173,7 @@ class Opaque:
 
 
 def _condition(moment: Term) -> Row:
-    return split(moment.call, r"\mid")[-1] if any(term.text == r"\mid" for term in moment.call) else ()
-
-
-def _values(row: Row) -> set[str]:
-    """The letters that stand elsewhere than in a subscript."""
-    inner = (part for term in row for part in (term.sup, term.call, *term.parts * (not term.bound)))
-    return {term.text for term in row}.union(*map(_values, inner))
+    return moment.call[len(split(moment.call, r"\mid", ";")[0]) :]
 
 
 def _commas(parts: list[Row]) -> Row:

@@ -8,12 +8,14 @@ from quod.documents.infer.domains import traits_by_use
 from quod.documents.infer.fitting import fitted
 from quod.documents.infer.notes import Notes
 from quod.documents.infer.opaque import Opaque
-from quod.documents.infer.shapes import ENTRYWISE, MATRIX, NUMBER, ROW_VECTOR, VECTOR, Size
+from quod.documents.infer.shapes import ENTRYWISE, MATRIX, NUMBER, ROW_VECTOR, SCALAR, Size
 from quod.documents.infer.sizes import name_sizes, tie_rows
 from quod.documents.infer.symbols import FUNCTION, Key, Symbols, normalised
+from quod.documents.infer.values import Values
 from quod.documents.terms import vocabulary as known
+from quod.documents.terms.parse import parse
 from quod.documents.terms.patterns import substitute
-from quod.documents.terms.term import Kind, Row, Term, name, show, split, walk
+from quod.documents.terms.term import Kind, Row, Term, name, number, rewrite, show, sign, walk
 from quod.errors import ReadError
 from quod.read import read_expression
 from quod.tree import build
@@ -53,9 +55,12 @@ class Draft:
     """The rows of a step with their unknowns hidden, before any symbol has a type."""
 
     def __init__(self, rows: Sequence[Row], notes: Notes, coarse: bool) -> None:
+        values = Values(list(rows))
+        rows = rows if coarse else [values.row(row) for row in rows]
         self.opaque = Opaque(list(rows), coarse)
         self.rows = normalised([self.opaque.row(row) for row in rows])
         self.symbols = Symbols(self.rows, notes)
+        self.is_lossy = values.is_lossy or self.opaque.is_lossy
 
 
 class Reading:
@@ -74,18 +79,26 @@ class Reading:
         self.ties = tie_rows(layout, symbols, as_columns)
         self._names = name_sizes(layout, symbols, notes)
         self._equated = {old: (name(str(layout.find(new))),) for old, new in layout.equated.items()}
-        self.rows = [substitute(row, self._equated) for row in rows]
+        self.rows = [substitute(rewrite(row, self._with_ranges), self._equated) for row in rows]
         self._traits = traits_by_use(rows, symbols)
         for key, uses in symbols.uses.items():
             self._traits[key] |= notes.traits(uses[0].text) | ({"positive"} if uses[0].text in positive else set())
         picked = (index for uses in symbols.uses.values() for use in uses for index in symbols.picks(use))
-        brackets = (index for row in rows for term in walk(row) if term.sub for index in symbols.picks(term))
-        self._sizes = sorted({size for size in self._names.values() if not size.isdecimal()})
+        brackets = (index for row in rows for term in walk(row) if term.is_bracket for index in symbols.picks(term))
+        self._sizes = sorted({size for size in self._names.values() if not size.isdecimal() and " " not in size})
         self._indices = sorted(
             {part.text for index in (*picked, *brackets) for part in index if Key(part.text, 0) in symbols.uses}
             - {*self._sizes, *self._equated}
         )
         self._random_by_use = self._random(rows)
+
+    def _with_ranges(self, row: Row) -> Row:
+        return tuple(
+            term._replace(sub=(*term.sub, sign("="), number(1)), sup=parse(self._size(self.layout.range_of(term.bound))))
+            if term.bound and term.text in known.RANGES and len(term.sub) == 1 and not term.sup
+            else term
+            for term in row
+        )
 
     @property
     def notes_on_sizes(self) -> list[str]:
@@ -215,7 +228,7 @@ class Reading:
             yield from (fact + each for fact in _properties(member, traits, own[0] == own[1]))
 
     def _function(self, key: Key) -> str:
-        shapes = self.layout.arguments[key.stem]
+        shapes = self.layout.arguments.get(key.stem, [SCALAR])
         spaces = [_space([self._size(size) for size in shape if size != 1]) for shape in shapes]
         is_vector = self.layout.kinds[key] not in (NUMBER, ENTRYWISE)
         value = _space([self._size(self.layout.axes(key)[0])] if is_vector else [])

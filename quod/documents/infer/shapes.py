@@ -29,6 +29,7 @@ class Layout:
         self.cost = 0.0
         self.misfits = 0
         self.arguments: dict[str, list[Shape]] = {}
+        self.unbounded: list[str] = []  # the indices of sums with no end written
         self.equated: dict[str, str] = {}  # named sizes that the formula needs to be the same
         self._symbols = symbols
         self._parent: dict[Size, Size] = {}
@@ -58,7 +59,10 @@ class Layout:
         if 1 in (first, second):
             self._misfit()
             return
-        if isinstance(first, str) and isinstance(second, str):
+        if isinstance(first, str) and isinstance(second, str) and " " in first + second:
+            # Sums to `n - 1` and to `n` run over one list, as long as the longer.
+            first, second = sorted((first, second), key=lambda size: size.count("-") - size.count("+"))
+        elif isinstance(first, str) and isinstance(second, str):
             first, second = sorted((first, second), key=lambda size: (not size.isdecimal(), size))
             if second.isdecimal():
                 self._misfit()
@@ -134,6 +138,8 @@ class Layout:
         return result
 
     def _applied(self, operator: Term, argument: Row) -> Shape:
+        if operator.text in known.OPTIMA and argument[0].is_bracket:
+            return [self._sum(part) for part in split(argument[0].parts[0], ",")][-1]
         if argument[0].is_bracket and argument[0].sup and operator.text not in _REDUCTIONS:
             argument = (argument[0]._replace(sup=()),)
         rows, columns = shape = self._product(argument)
@@ -173,7 +179,7 @@ class Layout:
         if term.kind is Kind.GROUP:
             return self._group(term)
         if term.text in known.MOMENTS:
-            shapes = [self._sum(part) for part in split(split(term.call, r"\mid")[0], ",")]
+            shapes = [self._sum(part) for part in split(split(term.call, r"\mid", ";")[0], ",")]
             return shapes[0] if term.text == known.EXPECTATION else (shapes[0][0], shapes[-1][0])
         if term.text == r"\mathbf{1}":
             return (show(term.sub) or self._unknown(), 1)
@@ -240,7 +246,10 @@ class Layout:
         outer = dict(self._ranges)
         ends = [part.text for part in term.sup if part.kind is Kind.NAME or len(term.sup) == 1]
         is_size = bool(ends) and ends[0] not in outer and ends[0] != r"\infty" and not term.sup[0].sub
-        self._ranges[term.bound] = ends[0] if is_size else ("index", term.bound)
+        self.unbounded += [term.bound] * (not term.sup)
+        is_sum = all(part.text in "+-" or (part.kind <= Kind.NUMBER and not any(part.rows)) for part in term.sup)
+        end = show(term.sup) if is_sum and len(term.sup) == 3 else "".join(ends[:1])
+        self._ranges[term.bound] = end if is_size else ("index", term.bound)
         shape = self._sum(term.call)
         self._ranges = outer
         self.cost += MISFIT * (term.text == r"\prod" and shape != SCALAR)

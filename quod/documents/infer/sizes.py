@@ -5,6 +5,7 @@ from itertools import chain, count
 from quod.documents.infer.notes import Notes
 from quod.documents.infer.shapes import Layout, Size
 from quod.documents.infer.symbols import Key, Symbols
+from quod.documents.terms.vocabulary import letter_of
 
 _COUNTS, _DIMENSIONS = "nNmMTK", "dDnNkKpm"
 
@@ -13,9 +14,9 @@ def tie_rows(layout: Layout, symbols: Symbols, as_columns: bool) -> dict[Key, st
     """Vectors `x_i` beside a matrix `X` are its rows, or its columns. Returns the words for each family."""
     ties = {}
     for key in symbols.uses:
-        stem = key.stem.upper()
+        stem = letter_of(key.stem).upper()
         matrix = next((other for other in symbols.uses if other.stem == stem and len(layout.axes(other)) == 2), None)
-        if key.indices == 1 and stem != key.stem and matrix and len(own := layout.axes(key)) == 2:
+        if key.indices == 1 and key.stem.islower() and matrix and len(own := layout.axes(key)) == 2:
             axes = layout.axes(matrix)
             height, width, members, length = map(layout.find, axes + own)
             by_columns = as_columns or (height != width and (length == height or members == width))
@@ -41,6 +42,7 @@ def name_sizes(layout: Layout, symbols: Symbols, notes: Notes) -> dict[Size, str
     taken = {use.text for uses in symbols.uses.values() for use in uses} | symbols.bound | symbols.free
     spare = chain("ndmrs", (f"n_{number}" for number in count(1)))
     others = [layout.range_of(index) for index in sorted(indices) if Key(index, 0) in symbols.uses]
+    others += map(layout.range_of, layout.unbounded)
     for is_count, size in [*((place < key.indices, size) for key, place, size in axes), *((True, s) for s in others)]:
         if size not in names:
             used = {*names.values(), *indices}

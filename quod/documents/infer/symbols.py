@@ -83,6 +83,10 @@ class Symbols:
         bare = {term.text for term in names if not term.sub}
         picks = any(term.sub and term.is_bracket or term.text == r"\delta" and term.sub for term in self._terms)
         matrices = {term.text for term in names if term.text.isupper() and len(_pieces(term.sub)) in (0, 2)}
+        has_arrays = any(term.bold or TRANSPOSE in term.sup for term in self._terms)
+        depths: dict[str, set[int]] = defaultdict(set)
+        for term in names:
+            depths[term.text].add(len(_pieces(term.sub)) if not (term.bold and 0 in depths[term.text]) else 0)
         indexed = set()
         for term in names:
             letters = {part.text for part in term.sub if part.kind is Kind.NAME}
@@ -93,6 +97,7 @@ class Symbols:
                 letters & self.bound
                 or (term.sub and term.text in self._listed)
                 or (by_letter and (picks or (is_entry and not term.bold)))
+                or (by_letter and has_arrays and len(depths[term.text]) > 1)
                 or (by_letter and term.bold and term.text.islower() and term.text.upper() in matrices)
             ):
                 indexed.add(term.text)
@@ -154,4 +159,5 @@ class Symbols:
         """The things that a formula speaks of, whatever their indices. A matrix and its rows are one."""
         keys = (self.key(term) for term in walk(row))
         stems = {key.stem for key in keys if key and key in self.uses} - self.counts
-        return {stem.lower() if len(stem) == 1 and stem.lower() in self._indexed else stem for stem in stems}
+        rows = {known.letter_of(text).upper(): text for text in sorted(self._indexed) if text.islower()}
+        return {rows.get(stem, stem) for stem in stems}

@@ -15,9 +15,11 @@ from quod.documents.terms import vocabulary as known
 from quod.documents.terms.term import Row, free_names, name, show, sign, walk
 from quod.errors import ReadError
 from quod.read import read_givens, read_readings
+from quod.read.stated import stated
 from quod.tree import build
 from quod.tree.givens import Givens
 from quod.tree.node import Node
+from quod.tree.plain import plain_name
 from quod.tree.walk import substitute
 from quod.verdicts import Verdict
 
@@ -111,13 +113,13 @@ class Trial:
         charities: frozenset[Charity],
         laws: dict[str, Row],
     ) -> Finding:
-        stated = [(*fact.left.row, sign(fact.sign), *fact.right.row) for fact in facts]
+        given = [(*fact.left.row, sign(fact.sign), *fact.right.row) for fact in facts]
         # A law's parameters are typed through its density.
         densities = [
             (law[0]._replace(call=(name(letter, self._index(letter, rows)), sign(r"\mid"), *law[0].call)),)
             for letter, law in sorted(laws.items())
         ]
-        draft = self.draft((*rows, *stated, *densities), coarse and not laws)
+        draft = self.draft((*rows, *given, *densities), coarse and not laws)
         reading, opaque = self._readings(draft, False), draft.opaque
         if Charity.COLUMNS in charities and reading.ties:
             reading = self._readings(draft, True)
@@ -127,22 +129,24 @@ class Trial:
         if not reading.random and any(term.text in known.MOMENTS for term in walk(reading.rows[0])):
             raise ReadError("quod could not tell which of its symbols are random")
         bound = bound_letters(rows)
-        for row in reading.rows[len(rows) : len(rows) + len(stated)]:
+        for row in reading.rows[len(rows) : len(rows) + len(given)]:
             each = sorted(free_names(row) & bound)
             lines.append(show(row) + (rf" \text{{ for all }} {', '.join(each)}" if each else ""))
         if (key := (*lines, *reading.rows, claims, bool(charities))) in self._attempts:
             return self._attempts[key]
         givens = read_givens(lines, self._declared) if self._declared.symbols else read_givens(lines)
         options = [read_readings(show(row), givens)[:_MAX_READINGS] for row in reading.rows[: len(rows)]]
-        meanings = [rf"{letter} \text{{ stands for }} {meaning}" for letter, meaning in opaque.meanings.items()]
-        shown = (*lines, *reading.notes_on_sizes, *meanings)
+        meanings = [f"{plain_name(letter)} stands for {meaning}" for letter, meaning in opaque.meanings.items()]
+        proposals = () if meanings or facts else tuple(lines)
         premises = tuple(Premise(fact.place, fact.text) for fact in facts)
         findings = []
         for place in range(max(map(len, options))):
             nodes = [readings[min(place, len(readings) - 1)] for readings in options]
             known_here = givens.assuming(*defined_where(nodes[0], givens)) if charities else givens
             for claim, assumed in claims(nodes, known_here):
-                findings.append(replace(self._decided(claim, assumed), premises=premises, reading=shown))
+                shown = (*stated(givens, claim, self._declared), *reading.notes_on_sizes, *meanings)
+                found = self._decided(claim, assumed)
+                findings.append(replace(found, premises=premises, reading=shown, proposals=proposals))
                 if findings[-1].holds:
                     self._notes.kinds.update({key: kind for key, kind in reading.layout.kinds.items() if kind})
                     return findings[-1]

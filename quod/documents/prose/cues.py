@@ -44,13 +44,14 @@ _NOT_A_CUE = _words(
     r"(?:the |this |our |that )?(?:\w+ )?(?:assumption|hypothesis|condition|constraint)s?|(?:data|training|test) set"
     r"|(?:want|need) to (?:show|prove|compute|verify)|if we(?! (?:define|set|let|assume|choose))"
 )
+_SOLVES_IN_CHINESE = re.compile(r"[令使].{0,40}?(等于|为|=) ?(0|零|§)|求解|解得")
 _LINKING = re.compile(r"(?:is|are)", re.IGNORECASE)
 
 
 def cue_of(words: str) -> Cue:
     """The cue nearest to the formula decides: "Suppose A is symmetric; then" asserts."""
     words = _NOT_A_CUE.sub(" ", words[-400:])
-    if _SOLVES.search(words):
+    if _SOLVES.search(words) or _SOLVES_IN_CHINESE.search(words):
         return Cue.SOLVES
     found = [(match.end(), cue, match[0]) for cue, pattern in _CUES.items() for match in pattern.finditer(words)]
     # "Assume that the variance is" still assumes.

@@ -1,6 +1,7 @@
 """Decide which brackets hold a function's arguments, and which letters stand for an operator."""
 
 from collections.abc import Container
+from itertools import zip_longest
 
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.term import TRANSPOSE, Kind, Row, Term, bracketed, rewrite, show, split, walk
@@ -22,8 +23,10 @@ def with_calls(row: Row, functions: Container[str], values: Container[str], prim
             term = _operator(written)
             joined = _joined(folded[-1], term, functions, values, primes) if folded else None
             folded[len(folded) - bool(joined) :] = [joined or term]
-        return tuple(_transposed(term) if primes else term for term in folded)
+        scripted = (_iterate(term, following, has_transposes) for term, following in zip_longest(folded, folded[1:]))
+        return tuple(_transposed(term) if primes else _primed(term) for term in scripted)
 
+    has_transposes = any(TRANSPOSE in term.sup for term in walk(row))
     return rewrite(row, fold)
 
 
@@ -105,6 +108,22 @@ def _is_call(first: Term, inside: Row, functions: Container[str], values: Contai
     if len(inside) == 1 and inside[0].kind in (Kind.NAME, Kind.NUMBER) and not inside[0].sup:
         return True
     return letter in _FUNCTION_LETTERS and not first.sup and not (first.bold and letter in "GHLPQ")
+
+
+def _iterate(term: Term, following: Term | None, has_transposes: bool) -> Term:
+    """A vector has no powers: its `t` or `k + 1` counts steps, unless a lone `t` is the author's transpose."""
+    is_vector = term.kind is Kind.NAME and term.bold and known.letter_of(term.text).islower() and not term.call
+    if not is_vector or not term.sup or TRANSPOSE in term.sup or show(term.sup) in ("2", "- 1"):
+        return term
+    if show(term.sup) == "t" and not has_transposes and following and following.kind is not Kind.SIGN:
+        return term._replace(sup=(TRANSPOSE,))
+    return term._replace(sub=term.sup + term.sub, sup=())
+
+
+def _primed(term: Term) -> Term:
+    """`y'` is another letter than `y`."""
+    is_letter = term.kind is Kind.NAME and term.primes and not term.call
+    return term._replace(text=term.text + "'" * term.primes, primes=0) if is_letter else term
 
 
 def _transposed(term: Term) -> Term:

@@ -156,6 +156,8 @@ def _word(text: str) -> Term:
     letters = "".join(text.split())
     if letters.lower() in known.WORDS:
         return Term(Kind.OPERATOR, known.WORDS[letters.lower()])
+    if letters.strip(",.").lower() in known.CASE_WORDS:
+        return sign(rf"\text{{ {letters.strip(',.').lower()} }}")
     if letters.isdecimal():
         return Term(Kind.NUMBER, letters)
     return name("P" if letters == "Pr" else letters if len(letters) == 1 else rf"\text{{{text.strip()}}}")

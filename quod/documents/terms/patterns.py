@@ -25,6 +25,7 @@ def indices(term: Term) -> list[Row]:
 
 
 def is_index_letter(text: str) -> bool:
+    text = text.rstrip("'")
     return (len(text) == 1 and text not in "xyzwXYZ") or text == r"\ell"
 
 

@@ -55,6 +55,7 @@ WORDS = {
     "cov": COVARIANCE, "diag": r"\operatorname{diag}", "sign": r"\operatorname{sign}",
     "sgn": r"\operatorname{sign}", "rank": r"\operatorname{rank}",
 }  # fmt: skip
+CASE_WORDS = frozenset({"if", "for", "when", "otherwise", "else", "and", "or"})
 # What an author who leaves out the backslash or `\text` means as one word.
 BARE_WORD = re.compile(
     r"(?:arg)?(?:min|max)|log|ln|exp|tanh|sin|cos|det|diag|sign|[Vv]ar|[Cc]ov|[Tt]r(?:ace)?(?=\s*[(\[]|\s*\\\{)"

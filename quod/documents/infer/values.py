@@ -1,0 +1,52 @@
+r"""Sums and integrals over the values of a variable, as in `\sum_x x p(x)`, as sums over a list of them."""
+
+from quod.documents.infer.densities import marginalised
+from quod.documents.infer.opaque import is_built_in
+from quod.documents.terms import vocabulary as known
+from quod.documents.terms.patterns import is_index_letter
+from quod.documents.terms.term import Kind, Row, Term, bracketed, name, rewrite, walk
+
+_INDICES = "abcuvrsgh"
+
+
+class Values:
+    """`is_lossy` is set where the step may rest on which values there are."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        taken = {term.text for row in rows for term in walk(row)}
+        self._spare = iter([letter for letter in _INDICES if letter not in taken])
+        self._indices: dict[str, str] = {}
+        self.is_lossy = False
+
+    def row(self, row: Row) -> Row:
+        return rewrite(row, lambda terms: tuple(map(self._term, terms)))
+
+    def _term(self, term: Term) -> Term:
+        if not term.bound or term.text not in (*known.RANGES, r"\int"):
+            return term
+        is_abstract = any(t.kind is Kind.NAME and t.call and not is_built_in(t) for t in walk(term.call))
+        has_set = any(part.text == r"\in" for part in term.sub)
+        if term.text == r"\int":
+            self.is_lossy |= is_abstract == bool(term.sup)
+            if not is_abstract:
+                return term
+            # All that is known of such an integral is that it is linear, as a sum is.
+            term = term._replace(text=r"\sum", sub=term.parts[0], sup=())
+        if term.text == r"\sum" and (summed := marginalised(term)) is not None:
+            return bracketed(summed)
+        if term.sup or (len(term.sub) > 1 and not has_set):
+            return term
+        if any(part.text == term.bound for inner in walk(term.call) for part in inner.sub) and is_index_letter(term.bound):
+            return term
+        self.is_lossy |= not is_abstract
+        if term.bound not in self._indices:
+            self._indices[term.bound] = next(self._spare, term.bound)
+        index = name(self._indices[term.bound])
+
+        def member(inner: Term) -> Term:
+            if inner.kind is not Kind.NAME or inner.text != term.bound or inner.call:
+                return inner
+            return inner._replace(text=inner.text.rstrip("'"), sub=(index, *inner.sub))
+
+        body = rewrite(term.call, lambda terms: tuple(map(member, terms)))
+        return term._replace(parts=((index,),), sub=(index, *term.sub[1:]), call=body)
