@@ -76,6 +76,8 @@ end
 local function maths(formula)
   local display = formula.text:match("^\\displaystyle")
   formula.text = formula.text:gsub("^\\displaystyle ", "")
+  -- Pandoc would space a lone \lvert as a relation.
+  formula.text = formula.text:gsub("\\[lr]vert", "|")
   if not typst then
     formula.text = display and with_limits_below(formula.text) or formula.text
     return pandoc.Span(formula, { class = display and "term large" or "term" })
@@ -106,8 +108,11 @@ end
 
 -- Parts are level 1 and chapters level 2, whether or not this report has parts.
 local function headings(document)
-  if document.meta.parts then return nil end
-  return document:walk({ Header = function(header) header.level = header.level + 1; return header end })
+  local function levelled(header)
+    header.level = document.meta.parts and math.max(header.level - 1, 1) or header.level + 1
+    return header
+  end
+  return document:walk({ Header = levelled })
 end
 
 -- In a book each chapter starts a page, unless it follows the title of a part.

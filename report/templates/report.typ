@@ -64,7 +64,7 @@ $endif$
   body
 })
 #let statement-margins(verdict) = verdict-at(16cm - 12pt, verdict) + sym.wj
-#let statement(body) = block(fill: colours.shade, inset: (rest: 6pt, right: 1.9cm), breakable: false, sticky: true, body)
+#let statement(body) = block(fill: colours.shade, inset: (rest: 6pt, right: 1.9cm), breakable: false, body)
 
 $if(contents)$
 // Each chapter is named at the head of every page but its first.
