@@ -1,14 +1,28 @@
 """Limits: by continuity where that is enough, and otherwise from an asymptotic expansion."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from quod.prove.calculus.asymptotics import Expander
 from quod.prove.calculus.expansions import NoExpansion, UnknownSign
 from quod.prove.calculus.regularity import CONTINUOUS_OPERATORS, continuous_at
 from quod.prove.calculus.switches import joined_cases
-from quod.prove.calculus.terms import signed
+from quod.prove.calculus.terms import partition, shown, signed, summands
+from quod.prove.defined import is_defined
 from quod.prove.scope import Scope, is_infinite
-from quod.tree.build import INFINITY, divide, has_property, number, relation, zeros
+from quod.tree.build import (
+    INFINITY,
+    add,
+    divide,
+    has_property,
+    identity,
+    inverse,
+    mul,
+    number,
+    relation,
+    zeros,
+)
 from quod.tree.node import Node
 from quod.tree.walk import instance, negation, subtrees
 
@@ -82,7 +96,16 @@ class _Approach:
         if any(self.x.name in size.free for size in node.shape):
             return None
         self.scope.spend(5)
-        return self._by_continuity(node) or (None if node.shape else self._by_expansion(node))
+        value = self._by_continuity(node) or (None if node.shape else self._by_expansion(node))
+        return value or self._by_pushing_through(node)
+
+    def _by_pushing_through(self, node: Node) -> Node | None:
+        """An inverse may have a limit on the other side of a factor, where it has another size."""
+        for other in _pushed_through(node, self.near):
+            if is_defined(other, self.near) and shown(self.near, "eq", node, other):
+                if value := self._by_continuity(other):
+                    return value
+        return None
 
     def _finite(self, node: Node) -> Node | None:
         value = self.limit(node)
@@ -140,3 +163,29 @@ class _Approach:
             self.scope.cite("asymptotic expansion with remainder")
             return value
         return None
+
+
+def _pushed_through(node: Node, scope: Scope) -> Iterator[Node]:
+    """The product, with A (BA + cI)⁻¹ in the place of (AB + cI)⁻¹ A, or the reverse."""
+    word = node.args if node.op == "mul" else ()
+    for place, (first, second) in enumerate(pairwise(word)):
+        forwards = first.op == "inverse"
+        inverted, letter = (first, second) if forwards else (second, first)
+        if inverted.op != "inverse" or not letter.shape:
+            continue
+        terms = []
+        for term in summands(scope.simplify(inverted.args[0])):
+            numbers, letters = partition(
+                term.args if term.op == "mul" else [term], lambda part: bool(part.shape)
+            )
+            if letters[0].op == "identity":
+                terms.append(mul(*numbers, identity(letter.shape[forwards])))
+            elif len(letters) > 1 and letters[0 if forwards else -1] == letter:
+                terms.append(
+                    mul(*numbers, *([*letters[1:], letter] if forwards else [letter, *letters[:-1]]))
+                )
+            else:
+                break
+        else:
+            pair = (letter, inverse(add(*terms)))
+            yield mul(*word[:place], *(pair if forwards else pair[::-1]), *word[place + 2 :])

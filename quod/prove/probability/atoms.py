@@ -5,7 +5,7 @@ from itertools import product
 from quod.prove.calculus.switches import replaced
 from quod.prove.calculus.terms import partition, repeated_factors
 from quod.prove.probability.events import canonical_indicator
-from quod.prove.probability.model import Model, draws_in, with_members
+from quod.prove.probability.model import PICKS, Model, draws_in, with_members
 from quod.prove.probability.stated import stated_value
 from quod.prove.scope import Scope
 from quod.tree.build import ONE, add, covariance, entry, expectation, mul, row
@@ -33,11 +33,7 @@ def _at_first_member(parts: list[Node], scope: Scope) -> list[Node]:
     if any(part.op in MOMENTS and scope.is_random(part) for part in subtrees(mul(*parts))):
         return parts
     family, parts = scope.symbols[draw.name].node, [with_members(part, scope) for part in parts]
-    picks = (
-        node
-        for node in subtrees(mul(*parts))
-        if node.op in ("entry", "row", "member") and node.args[0] == family
-    )
+    picks = (node for node in subtrees(mul(*parts)) if node.op in PICKS and node.args[0] == family)
     first = {pick: pick.with_args(family, ONE, *pick.args[2:]) for pick in picks}
     scope.cite("identical distributions")
     return [scope.simplify(replaced(part, first, MOMENTS)) for part in parts]

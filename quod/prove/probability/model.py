@@ -11,7 +11,7 @@ from quod.tree import build
 from quod.tree.node import BOUND_FROM, MOMENTS, Node
 from quod.tree.walk import conjuncts, substitute, transform
 
-_PICKS = ("entry", "row", "member")
+PICKS = ("entry", "row", "member")
 _MOST_VALUES = 12
 
 
@@ -27,7 +27,7 @@ def draw_of(node: Node) -> Draw | None:
     """If the node is exactly one draw."""
     if node.op == "symbol":
         return Draw(node.name)
-    if node.op in _PICKS and len(node.args) == 2 and node.args[0].op == "symbol":
+    if node.op in PICKS and len(node.args) == 2 and node.args[0].op == "symbol":
         return Draw(node.args[0].name, node.args[1])
     return None
 
@@ -63,7 +63,7 @@ def _draws(node: Node, scope: Scope, bound: frozenset[str]) -> Iterator[Draw]:
     args = node.args
     if node.op == "symbol":
         yield Draw(node.name)
-    elif node.op in _PICKS and args[0].op == "symbol" and not any(map(scope.is_random, args[1:])):
+    elif node.op in PICKS and args[0].op == "symbol" and not any(map(scope.is_random, args[1:])):
         yield Draw(args[0].name, None if args[1].free & bound else args[1])
     else:
         if node.op in MOMENTS:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from quod.prove.calculus.switches import replaced
 from quod.prove.calculus.terms import as_power, evident, factors
+from quod.prove.probability.model import PICKS
+from quod.prove.probability.views import nearest_view, unconditional
 from quod.prove.scope import Scope
 from quod.tree.build import add, divide, mul, neg, sub, transpose, zeros
 from quod.tree.node import BOUND_FROM, DERIVATIVES, MOMENTS, Node
-from quod.tree.walk import subtrees
+from quod.tree.walk import has_moments, subtrees
 
 
 def _core(fact: Node) -> Node:
@@ -18,11 +20,14 @@ def _states_moment(fact: Node) -> bool:
     core = _core(fact)
     if core.op in ("and", "chain"):
         return any(map(_states_moment, core.args))
-    return core.op == "eq" and any(part.op in MOMENTS for part in subtrees(core))
+    return core.op == "eq" and has_moments(core)
 
 
 def _equations(scope: Scope) -> tuple[Node, ...]:
-    return scope.remember("stated moments", lambda: tuple(filter(_states_moment, scope.facts)), ())
+    view = nearest_view(scope)
+    return (
+        view.remember("stated moments", lambda: tuple(filter(_states_moment, view.aside)), ()) if view else ()
+    )
 
 
 def speaks_of_members(name: str, scope: Scope) -> bool:
@@ -34,25 +39,24 @@ def stated_value(moment: Node, scope: Scope) -> Node | None:
     equations = _equations(scope)
     if not equations:
         return None
-    instances = equations
-    if any(fact.op == "forall" for fact in equations):
-        instances = tuple(
-            fact for fact in scope.facts_for(moment) if fact.op == "eq" and _states_moment(fact)
-        )
-    instances = tuple(fact for fact in instances if fact.op == "eq")
-    value = scope.remember(("solved", instances), lambda: _solve(instances, scope), {}).get(moment)
+    places = (index for part in subtrees(moment) if part.op in PICKS for index in part.args[1:])
+    indices = tuple(dict.fromkeys(index for index in places if index.free <= scope.symbols.keys()))
+    instances = tuple(
+        part
+        for fact in equations
+        for part in scope.instances(fact, indices)
+        if part.op == "eq" and has_moments(part)
+    )
+    # Equations that hold whatever the indices are need solving only once.
+    home = (nearest_view(scope) or scope) if set(instances) <= set(equations) else scope
+    value = home.remember(("solved", instances), lambda: _solve(instances, home), {}).get(moment)
     if value:
         scope.cite("the given moments")
     return value
 
 
-def _without_equations(scope: Scope) -> Scope:
-    facts = tuple(fact for fact in scope.facts if fact not in _equations(scope))
-    return scope.remember("unstated", lambda: scope.keeping(facts), scope)
-
-
 def _solve(equations: tuple[Node, ...], scope: Scope) -> dict[Node, Node]:
-    bare = _without_equations(scope)
+    bare = unconditional(scope, "dropped")
     differences = [bare.simplify(sub(*equation.args)) for equation in equations]
     solved: dict[Node, Node] = {}
     for difference in sorted(differences, key=lambda node: len(set(_unknowns(node)))):

@@ -1,7 +1,5 @@
 """What the named distributions say about the values of their variables and parameters."""
 
-from dataclasses import replace
-
 from quod.prove.scope import Scope
 from quod.tables.distributions import DISTRIBUTIONS
 from quod.tree.node import Node
@@ -24,23 +22,3 @@ def _consequences(fact: Node) -> list[Node]:
     variable, law = fact.args
     distribution = DISTRIBUTIONS[law.name]
     return [*conjuncts(distribution.domain(*law.args)), *conjuncts(distribution.support(variable, *law.args))]
-
-
-def unconditional(scope: Scope) -> Scope:
-    """Without what a case assumes of random symbols: it holds for some outcomes, and moments are over all."""
-
-    def strip() -> Scope:
-        root = scope
-        while root.parent:
-            root = root.parent
-        always = root.remember(
-            "always", lambda: frozenset(root.facts + support_facts(root)), frozenset[Node]()
-        )
-        facts = tuple(fact for fact in scope.facts if fact in always or not scope.is_random(fact))
-        if facts == scope.facts:
-            return scope
-        symbols = tuple(scope.symbols)
-        make = lambda: Scope(replace(scope.givens, facts=facts), scope.attempt, root)  # noqa: E731
-        return root.remember(("unconditional", facts, symbols), make, root)
-
-    return scope.remember("unconditional", strip, scope)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from quod.prove.calculus.terms import evident, factors, is_call, partition, shown, sign_of, summands
+from quod.prove.defined import is_defined
 from quod.prove.probability.events import OPPOSITE
 from quod.prove.probability.existence import moderate
 from quod.prove.probability.inequalities import Lemma
 from quod.prove.probability.laws import law_of
 from quod.prove.probability.linearity import independent_sum
-from quod.prove.probability.moments import is_finite
 from quod.prove.probability.ranges import interval_of
 from quod.prove.scope import Scope
 from quod.tree.build import (
@@ -77,7 +77,7 @@ def _exponents(goal: Node, scope: Scope) -> Iterator[Node]:
 def _one_sided(s: Node, t: Node, goal: Node, scope: Scope) -> Iterator[Lemma]:
     for rate in _rates(s, goal, scope):
         generating = expectation(apply("exp", mul(rate, s)))
-        if is_finite(generating, scope):
+        if is_defined(generating, scope):
             yield "the Chernoff bound", mul(apply("exp", neg(mul(rate, t))), generating)
     excess = scope.simplify(sub(t, expectation(s)))
     if not shown(scope, "ge", excess):
