@@ -20,13 +20,24 @@ class Proof:
 
 
 def open_scope(givens: Givens, work: int = WORK) -> Scope:
-    scope = Scope(givens.assuming(*givens.lemmas).unfolded(), Attempt(PROCEDURES, work))
+    scope = Scope(givens.unfolded(), Attempt(PROCEDURES, work))
     return scope.assuming(*support_facts(scope))
 
 
 def prove(claim: Node, givens: Givens, work: int = WORK) -> Proof | None:
     """A proof that the claim is defined and true wherever the givens and the proof's provisos hold."""
-    claim = unfold(claim)
+    proof = _attempt(unfold(claim), givens, work)
+    # Lemmas come second, since as rewrite rules they can also lead away from a proof.
+    if (
+        not proof
+        and givens.lemmas
+        and (proof := _attempt(unfold(claim), givens.assuming(*givens.lemmas), work))
+    ):
+        return Proof(("earlier steps", *proof.rules), proof.provisos)
+    return proof
+
+
+def _attempt(claim: Node, givens: Givens, work: int) -> Proof | None:
     try:
         scope = open_scope(givens, work)
         provisos = provisos_of(claim, scope)

@@ -225,7 +225,8 @@ def rational_power(base: Rational, exponent: int) -> Rational:
 
 def bound(variable: Node, *parts: Node) -> tuple[Node, ...]:
     """A binder's variable and the parts it is bound in, renamed by depth so that equal binders look alike."""
-    depths = [int(node.name[2:]) for part in parts for node in subtrees(part) if node.name.startswith("#b")]
+    names = {node.name for part in parts for node in subtrees(part)} - {variable.name}
+    depths = [int(name[2:].rstrip("'")) for name in names if name.startswith("#b")]
     canonical = build.symbol(f"#b{max(depths, default=0) + 1}", variable.shape)
     return canonical, *(renamed(part, variable, canonical) for part in parts)
 
