@@ -112,7 +112,14 @@ def _rewrite(token: Token, stream: Stream) -> str:
         _unwrap(text, stream)
         return " "
     if text in _TEXTS:
-        return _as_text(text, stream.argument())
+        content = stream.argument()
+        # `\mbox{\boldmath $x$}` is an old way to write bold.
+        formula = re.fullmatch(r"(\\boldmath ?)?\$[^$]*\$", spell(content))
+        if formula is None:
+            return _as_text(text, content)
+        inside = [part for part in content if part.text != "$"]
+        stream.push([*[token.spelled(r"\mathbf")] * bool(formula[1]), token.spelled("{"), *inside, token.spelled("}")])
+        return ""
     if text in _STACKED:
         return _stacked(token, stream)
     if text == ROW:

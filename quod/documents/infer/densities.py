@@ -1,10 +1,13 @@
 r"""The sum, product and Bayes rules: each `p(a \mid b)` is a ratio of joint densities."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
+from string import ascii_letters
 
 from quod.documents.terms.calls import EVENTS
 from quod.documents.terms.patterns import DENSITIES
 from quod.documents.terms.term import Kind, Row, Term, fraction, free_names, number, show, sign, split
+from quod.documents.terms.vocabulary import letter_of
 
 
 def is_density(term: Term) -> bool:
@@ -31,6 +34,47 @@ def as_joints(density: Term) -> list[Term]:
     subject, *rest = split(density.call, r"\mid" if has_bar else ";")
     given = [argument for part in rest for argument in _arguments(part)]
     return [_joint(density, _arguments(subject) + given), *([_joint(density, given)] if given else [])]
+
+
+class Joints:
+    """The densities of one formula, which authors write with their parameters or without."""
+
+    def __init__(self, terms: list[Term]) -> None:
+        densities = [term for term in terms if is_density(term)]
+        drawn = {show(part) for term in densities for part in _arguments(split(term.call, r"\mid", ";")[0])}
+        arguments = {show(part): part for term in densities for joint in as_joints(term) for part in _arguments(joint.call)}
+        fixed = [part for text, part in arguments.items() if text not in drawn]
+        fixed = [part for part in fixed if len(part) == 1 and letter_of(part[0].text) not in ascii_letters]
+        # Two values of one parameter, such as the old and the new of EM, must stay apart.
+        versions = Counter((letter_of(part[0].text), show(part[0].sub).isdecimal() and show(part[0].sub)) for part in fixed)
+        self._parameters = set(map(show, fixed)) if all(number == 1 for number in versions.values()) else set()
+        outcomes: dict[str, list[Row]] = defaultdict(list)
+        for part in arguments.values():
+            outcomes[_variable_of(part)].append(part)
+        listed = [parts for parts in outcomes.values() if len(parts) == 2 and not any(t.sub for t in parts[0][:1])]
+        self._outcomes = listed[0] if len(listed) == 1 else []
+
+    def ratio(self, density: Term) -> list[Row]:
+        """The numerator and the denominator. Where a variable has two outcomes, a joint without it adds them."""
+        joints = [
+            [part for part in _arguments(joint.call) if show(part) not in self._parameters]
+            for joint in as_joints(density)
+        ]
+        totals: list[Row] = []
+        for arguments in [*joints, []][:2]:
+            if self._outcomes and not any(part in self._outcomes for part in arguments):
+                first, second = (_joint(density, [*arguments, outcome]) for outcome in self._outcomes)
+                totals.append((first, sign("+"), second))
+            elif arguments:
+                totals.append((_joint(density, arguments),))
+        return totals or [(number(1),)]
+
+
+def _variable_of(event: Row) -> str:
+    r"""The same for `y = 0` and `y = 1`, and for `A` and its complement."""
+    if len(sides := split(event, "=")) == 2 and not free_names(sides[1]):
+        return show(sides[0]) + " ="
+    return re.sub(r"^\\(neg|lnot|sim) |\^\{?[cC]\}?$|^\\bar\{(.)\}$", r"\2", show(event))
 
 
 def marginalised(total: Term) -> Row | None:

@@ -17,6 +17,7 @@ from quod.errors import ReadError
 
 # How much is remembered of each letter, which keeps the work per step constant.
 _REMEMBERED = 12
+_RANGES = frozenset({"binary", "sign", "chance", "signed"})  # of these, only the latest holds
 
 
 @dataclass(frozen=True)
@@ -146,7 +147,8 @@ class Notes:
     def traits(self, letter: str) -> frozenset[str]:
         """A matrix keeps its properties from one part to the next, unless it is described anew."""
         if hints := self.hints(letter):
-            return frozenset().union(*(hint.traits for hint in hints))
+            ranges = next((found for hint in hints if (found := hint.traits & _RANGES)), frozenset())
+            return frozenset().union(*(hint.traits - _RANGES for hint in hints)) | ranges
         earlier = frozenset().union(*(hint.traits for hint in self._ever.hints.get(letter, ())))
         return earlier & {"symmetric", "positive definite", "positive semidefinite", "covariance"}
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from quod.documents.infer.densities import as_joints, is_density
+from quod.documents.infer.densities import Joints, is_density
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.calls import EVENTS, SEPARATORS
 from quod.documents.terms.patterns import substitute
@@ -45,6 +45,7 @@ class Opaque:
         self._coarse = coarse
         self._bound = bound_letters(rows)
         self._has_sums = not coarse and any(term.text in known.RANGES for term in terms)
+        self._joints = Joints(terms)
         self._spare = iter([letter for letter in _SPARE if all(term.text != letter for term in terms)])
         self._sequences = _sequences(terms, self._bound)
         self._measures = {show(term.sub) for term in terms if term.text in known.MOMENTS}
@@ -74,7 +75,8 @@ class Opaque:
             return self._symbol(term, varying)
         if is_moment:
             lacks_comma = term.text == known.COVARIANCE and len(term.call) > 1 and len(split(term.call, ",")) == 1
-            self.is_lossy |= varies or len(self._measures) > 1 or lacks_comma
+            is_squared = bool(term.sup) and len(split(term.call, "+", "-")) > 1  # perhaps meant inside
+            self.is_lossy |= varies or len(self._measures) > 1 or lacks_comma or is_squared
             call = split(term.call, r"\mid", ";")[0] if len(self._conditions) == 1 else term.call
             return term._replace(sub=(), call=self.row(call, varying), sup=self.row(term.sup, varying))
         if term.kind is Kind.BINDER:
@@ -95,11 +97,14 @@ class Opaque:
         if is_density(term):
             if self._coarse:
                 return self._symbol(term, varying, is_positive=True)
-            parts = tuple((self._symbol(joint, varying, is_positive=True),) for joint in as_joints(term))
+            parts = tuple(
+                tuple(self._symbol(part, varying, is_positive=True) if part.call else part for part in total)
+                for total in self._joints.ratio(term)
+            )
             ratio = Term(Kind.COMMAND, r"\frac", parts) if len(parts) == 2 else parts[0][0]
             return bracketed((ratio,))._replace(sup=self.row(term.sup, varying))
         is_plain = not any(inner.text in (*EVENTS, r"\mid", r"\parallel", r"\dots") for inner in term.call)
-        if self._coarse or not is_plain or any(inner.text == r"\{" for inner in term.call):
+        if self._coarse or self._measures or not is_plain or any(inner.text == r"\{" for inner in term.call):
             return self._symbol(term, varying)
         return self._function(term, varying)
 
@@ -119,7 +124,7 @@ class Opaque:
     def _derivative(self, term: Term, varying: frozenset[str]) -> Term:
         variable = term.parts[0]
         by_name = len(variable) == 1 and variable[0].kind is Kind.NAME and not variable[0].call
-        if by_name and variable[0].text not in self._sequences:
+        if by_name and term.call and variable[0].text not in self._sequences:
             letter = variable[0].text
             reached = {letter, letter.lower(), letter.upper()} & free_names(term.call)
             is_single = sum(inner.kind is Kind.NAME for inner in walk(term.call)) < 2 + len(term.call[0].sub)
@@ -153,8 +158,6 @@ class Opaque:
             for letter in dict.fromkeys(inner.text for inner in walk((whole,)))
             if letter in free and (letter in self._bound or (self._has_sums and letter in scripts and letter in "ijkl"))
         ]
-        if len(letters) > 2:
-            raise ReadError(f"{show((whole,))} has more than two indices")
         numbered = {letter: (name(f"#{place}"),) for place, letter in enumerate(letters)}
         key = show(substitute((whole,), numbered))
         if key not in self._names:
@@ -162,6 +165,9 @@ class Opaque:
         if is_positive:
             self.positive.add(self._names[key])
         symbol = name(self._names[key], tuple(map(name, letters)))._replace(bold=term.bold)
+        if len(letters) > 2:
+            symbol = name(symbol.text)._replace(call=_commas([(part,) for part in symbol.sub]))
+            symbol = bracketed((Term(Kind.OPERATOR, r"\exp"), bracketed((symbol,)))) if is_positive else symbol
         return symbol if term.kind is Kind.BINDER else symbol._replace(sup=self.row(term.sup, varying))
 
     def _fresh(self, meaning: str) -> str:

@@ -101,6 +101,20 @@ class Reading:
         )
 
     @property
+    def is_evident(self) -> bool:
+        """Whether type faces or the prose show every array, and nothing leaves its layout to the author."""
+        arrays = [key for key, kind in self.layout.kinds.items() if kind != NUMBER]
+        is_plain = not any(
+            term.is_derivative or term.text.startswith(r"\begin") or term.text in (r"\dots", ",", ";", r"\cdot")
+            or term.text.startswith((r"\mathcal", r"\text"))
+            for row in self.rows
+            for term in walk(row)
+        )  # fmt: skip
+        return is_plain and bool(arrays) and all(
+            self.symbols.uses[key][0].bold or self._notes.sizes(key.stem, bool(key.indices)) for key in arrays
+        )
+
+    @property
     def notes_on_sizes(self) -> list[str]:
         return [f"{old} = {show(new)}" for old, new in self._equated.items()]
 
@@ -191,7 +205,7 @@ class Reading:
             traits.add("chance")
         for charity, (trait, customary) in _CUSTOMS.items():
             if charity in charities and (letter in customary or (trait == "simplex" and not letter)):
-                traits.add(trait)
+                traits = (traits - {"binary"}) | {trait}
         if Charity.CENTRED in charities and key in self.random and letter in ("epsilon", "varepsilon", *"euzZnv"):
             traits.add("centred")
         return traits

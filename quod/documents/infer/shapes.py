@@ -10,7 +10,7 @@ from quod.documents.terms.term import HESSIAN, TRANSPOSE, Kind, Row, Term, show,
 
 NUMBER, VECTOR, MATRIX, ROW_VECTOR, ENTRYWISE = range(5)
 _AXES = {NUMBER: 0, VECTOR: 1, MATRIX: 2, ROW_VECTOR: 1, ENTRYWISE: 0}
-MISFIT = 10
+STRAIN, MISFIT = 4, 10
 
 # A size is 1, a name or numeral as text, or an unknown.
 Size = Hashable
@@ -102,7 +102,11 @@ class Layout:
                 continue
             for factors in split(part, r"\odot", r"\circ"):
                 shape = self._product(factors)
-                self._same(result := result or shape, shape)
+                if result and (result == SCALAR) != (shape == SCALAR) and result[1] == shape[1] == 1:
+                    self.cost += STRAIN + 2  # a number added to each entry
+                    result = shape if result == SCALAR else result
+                else:
+                    self._same(result := result or shape, shape)
         if has_number and result not in (None, SCALAR):
             self.cost += 2 if result and 1 in result else MISFIT
         return result or SCALAR

@@ -9,6 +9,7 @@ from quod.documents.infer.domains import defined_where
 from quod.documents.infer.notes import Notes
 from quod.documents.infer.opaque import bound_letters
 from quod.documents.infer.reading import Charity, Draft, Reading
+from quod.documents.infer.shapes import STRAIN
 from quod.documents.relations import Finding, Relation, undecided
 from quod.documents.steps import Decide, Premise
 from quod.documents.terms import vocabulary as known
@@ -21,12 +22,13 @@ from quod.tree.givens import Givens
 from quod.tree.node import Node
 from quod.tree.plain import plain_name
 from quod.tree.walk import substitute
-from quod.verdicts import Verdict
+from quod.verdicts import Counterexample, Decision, Verdict
 
 MAX_DECISIONS = 40
 _MAX_UNDECIDED = 3
 _MAX_READINGS = 3
 _USUAL = frozenset({Charity.USUAL})
+_MISFIT = "the shapes of its vectors and matrices do not fit"
 # The claims to decide, each with its givens, for one reading of each row.
 Claims = Callable[[list[Node], Givens], Sequence[tuple[Node, Givens]]]
 
@@ -124,7 +126,9 @@ class Trial:
         if Charity.COLUMNS in charities and reading.ties:
             reading = self._readings(draft, True)
         if reading.layout.misfits:
-            raise ReadError("quod found no shapes for its symbols that fit")
+            if not reading.is_evident:
+                raise ReadError("quod found no shapes for its symbols that fit")
+            return Finding(Decision(Verdict.REFUTED, counterexample=Counterexample((), note=_MISFIT)))
         lines = reading.givens(charities, laws)
         if not reading.random and any(term.text in known.MOMENTS for term in walk(reading.rows[0])):
             raise ReadError("quod could not tell which of its symbols are random")
@@ -150,8 +154,10 @@ class Trial:
                 if findings[-1].holds:
                     self._notes.kinds.update({key: kind for key, kind in reading.layout.kinds.items() if kind})
                     return findings[-1]
-        self._attempts[key] = next((found for found in findings if found.fails), findings[0])
-        return self._attempts[key]
+        found = next((found for found in findings if found.fails), findings[0])
+        if found.fails and reading.layout.cost >= STRAIN and not reading.is_evident:
+            found = undecided(Verdict.UNKNOWN, "it fails, but under shapes for its symbols that quod doubts")
+        return self._attempts.setdefault(key, found)
 
     def is_even(self, claim: Node, givens: Givens) -> bool:
         """Whether the symbols that only one side names leave that side's value as it is."""

@@ -17,7 +17,7 @@ _DOCUMENT_COMMANDS = {rf"\{verb}DocumentCommand" for verb in ("New", "Renew", "P
 # Authors restyle these, but their meaning stays.
 _STRUCTURAL = re.compile(
     r"\\(begin|end|item|input|include|label|tag|left|right|frac|sqrt|sum|prod|int|text|\[|\]|\(|\)|\\"
-    r"|chapter|(sub)*section|paragraph|(eq)?ref|hat|bar|tilde|top|underbrace|nabla|partial)"
+    r"|chapter|(sub)*section|paragraph|(eq)?ref|hat|bar|tilde|vec|bm|boldsymbol|math(bf|bb|cal|rm)|top|underbrace|nabla|partial)"
 )
 # A body that programs TeX cannot be followed by substitution.
 _PROGRAM = re.compile(r"\\(if(?!f$).*|If.*|.*@.*|csname|expandafter|futurelet|loop)")

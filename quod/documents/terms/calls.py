@@ -79,6 +79,8 @@ def _joined(
         first = first._replace(kind=Kind.OPERATOR, text=known.EXPECTATION if first.text == "E" else known.VARIANCE)
     if first.text in known.MOMENTS or (first.kind is Kind.NAME and _is_call(first, inside, functions, values, primes)):
         call = first._replace(call=inside, sup=first.sup or second.sup)
+        if first.text == known.EXPECTATION and second.text == "(" and len(split(inside, "+", "-")) > 1:
+            return first._replace(call=(second,) if second.sup else inside)  # `E(X - \mu)^2`
         if second.sub or second.primes or (first.sup and second.sup):
             return second._replace(parts=((first._replace(call=inside),),))
         return call
@@ -102,7 +104,7 @@ def _is_call(first: Term, inside: Row, functions: Container[str], values: Contai
     if first.primes and not primes:
         return head(first) not in values or letter in _FUNCTION_LETTERS
     if head(first) in values:
-        return head(first) in functions and len(inside) == 1
+        return len(inside) == 1 and (head(first) in functions or (inside[0].kind is Kind.NAME and not inside[0].sup))
     if head(first) in functions or first.text.startswith((r"\text", r"\mathcal")):
         return True
     if len(inside) == 1 and inside[0].kind in (Kind.NAME, Kind.NUMBER) and not inside[0].sup:

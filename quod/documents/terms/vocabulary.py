@@ -10,7 +10,8 @@ def commands(names: str) -> frozenset[str]:
 
 LETTERS = commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho varrho "
-    "sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"
+    "sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell "
+    "varsigma varpi varkappa varGamma varDelta varTheta varLambda varSigma varPhi varPsi varOmega"
 )
 BOLD = commands("mathbf boldsymbol bm pmb vec bold mathbfit symbf bf boldmath underline overrightarrow")
 UPRIGHT = commands("mathrm text textrm operatorname mathit mathsf mathtt textit rm textup mbox textnormal")
