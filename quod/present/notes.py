@@ -35,11 +35,11 @@ class Note:
 def claim_notes(outcome: ClaimOutcome) -> Iterator[Note]:
     """The reading comes first, since a counterexample is in its symbols."""
     if outcome.reading:
-        yield Note("reading", listed((Source(x) if isinstance(x, str) else x for x in outcome.reading), "; "))
+        yield Note("reading", listed(outcome.reading, "; "))
     yield from decision_notes(outcome.decision)
     if outcome.fails:
         for premise in outcome.premises:
-            shown = getattr(premise, "formula", None) or Source(premise.text)
+            shown = premise.formula or Source(premise.text)
             yield Note("premise", (shown, f" (line {premise.place.line})"))
     elif lines := sorted({premise.place.line for premise in outcome.premises}):
         yield Note("premises", (f"line{'s' * (len(lines) > 1)} ", *listed(map(str, lines))), essential=False)

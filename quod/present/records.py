@@ -21,7 +21,7 @@ def claim_record(outcome: ClaimOutcome) -> Record:
     if place and outcome.id is None:
         where |= _present(column=place.column, cell=place.cell)
     context = _present(
-        reading=[getattr(line, "latex", line) for line in outcome.reading],
+        reading=[line if isinstance(line, str) else line.latex for line in outcome.reading],
         premises=[{"line": premise.place.line, "text": premise.text} for premise in outcome.premises],
         simulation=None if outcome.simulation is None else outcome.simulation.to_json(),
     )

@@ -45,7 +45,7 @@ class ClaimOutcome:
     id: Any = None
     given: tuple[Formula, ...] = ()  # gathered for a report only
     premises: "tuple[Premise, ...]" = ()
-    reading: tuple[str, ...] = ()
+    reading: tuple[Formula | str, ...] = ()
     section: str = ""
     simulation: "SimulationOutcome | None" = None
 
