@@ -75,6 +75,12 @@ class Grammar(Parser):
         return token.kind in (NAME, NUMBER, OPEN) or token.text in factors.FORMS
 
     def factor(self) -> Node:
+        first, value = self.at, self.event()
+        if value.is_proposition:
+            raise self.error(r"this is an event, not a number: write `\mathbb{1}[...]` or `\Pr(...)`", first)
+        return value
+
+    def event(self) -> Node:
         first = self.at
         try:
             return self.deeper(lambda: factors.read_factor(self)).located(self.span(first))

@@ -46,7 +46,7 @@ def likely_shapes(parser: Parser, name: str, first: int) -> list[Shape]:
 def fitting(
     parser: Parser, candidates: Iterable[T], read: Callable[[T], Node]
 ) -> Iterator[tuple[T, Node, int]]:
-    """Each candidate that can be read, with its tree and the place after it. With none, the first one's error."""
+    """Each candidate that can be read, its tree and the place after it. With none, the first one's error."""
     start, fits = parser.at, False
     failure: ReadError | None = None
     for candidate in candidates:

@@ -1,4 +1,4 @@
-"""A bound variable hides a symbol of its name, but an author who binds a law's parameter means to vary the law."""
+"""A bound variable hides a symbol of its name, but whoever binds a law's parameter means to vary the law."""
 
 from quod.read.errors import AmbiguityError
 from quod.tree.givens import Givens

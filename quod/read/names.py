@@ -212,7 +212,7 @@ def plain_value(parser: Parser, key: str, first: int) -> Node:
     if symbol and symbol.parameters is None:
         return symbol.node
     definition = parser.givens.definitions.get(key)
-    if definition and definition.count is not None:
+    if definition and definition.count is not None and not definition.body.is_proposition:
         index = parser.fresh("i", (), definition.body)
         return build.tabulate(index, definition.count, applied(parser, key, [index], first))
     if definition and all(parser.knows(parameter.name) for parameter in definition.parameters):
@@ -242,7 +242,7 @@ def applied(parser: Parser, key: str, arguments: Sequence[Node], first: int) -> 
     if wanted == [()] and build.is_vector(arguments[0]):
         index = parser.fresh("i", (), *arguments)
         value = applied(parser, key, [build.entry(arguments[0], index)], first)
-        if not value.shape:
+        if not value.shape and not value.is_proposition:
             return build.named(key, build.tabulate(index, arguments[0].shape[0], value), arguments)
     argument, shape = next((a, shape) for a, shape in zip(arguments, wanted, strict=True) if a.shape != shape)
     if shape and not definition:

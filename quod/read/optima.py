@@ -147,8 +147,8 @@ def _subject_to(parser: Parser) -> Stretch | None:
     return start, parser.stop
 
 
-def _over_reals(parser: Parser, op: str, below: Stretch, whole_side: bool, first: int) -> Node:
-    domains, constraints = _variables(parser, below)
+def _over_reals(parser: Parser, word: str, below: Stretch, whole_side: bool, first: int) -> Node:
+    op, (domains, constraints) = _OPS[word], _variables(parser, below)
     subject_to = _subject_to(parser) if whole_side else None
     constraints += [subject_to] if subject_to else []
     if len(domains) > 1 and (op.startswith("arg") or constraints):
@@ -169,6 +169,7 @@ def _over_reals(parser: Parser, op: str, below: Stretch, whole_side: bool, first
         for name, variable in reversed(variables.items()):
             parts = [part for limit in limits[name] + stated for part in conjuncts(limit)]
             body = build.optimum(op, variable, build.logic("and", *parts), body)
+            body = Node(op, body.args, "bound") if word in ("sup", "inf") else body  # perhaps not attained
         return build.add(body, *outside)
 
     candidates = product(*(_shapes_of(parser, name, domain, first) for name, domain in domains.items()))
@@ -232,7 +233,7 @@ def optimum(parser: Parser) -> Node:
             parser, _OPS[word], ranges.read_header(parser, below, above), whole_side, first
         )
     else:
-        found = _over_reals(parser, _OPS[word], below, whole_side, first)
+        found = _over_reals(parser, word, below, whole_side, first)
     if word in ("sup", "inf") and parser.choices is None:
         raise AmbiguityError(
             rf"quod reads optima that are attained: write `\{_OPS[word][:3]}` for `\{word}`",

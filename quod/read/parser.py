@@ -81,6 +81,10 @@ class Parser(ABC):
     def factor(self) -> Node: ...
 
     @abstractmethod
+    def event(self) -> Node:
+        """The name of a defined statement, with its scripts."""
+
+    @abstractmethod
     def starts_factor(self) -> bool: ...
 
     @abstractmethod
@@ -239,6 +243,11 @@ class Parser(ABC):
         if self.knows(name := token.key + suffix):
             return name
         return name if token.twin and self.knows(name := token.twin + suffix) else None
+
+    @property
+    def event_letters(self) -> set[str]:
+        definitions = self.givens.definitions.items()
+        return {name.partition("_")[0] for name, meaning in definitions if meaning.body.is_proposition}
 
     def is_new(self, token: Token) -> bool:
         return token.kind == NAME and not self.resolve(token) and not self.resolve(token, "_")

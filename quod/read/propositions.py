@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from quod.read import ellipses, properties, ranges, sets
+from quod.read import ellipses, names, properties, ranges, sets
 from quod.read.chains import RELATIONS, all_of, chain, comma, of_each, read_list
 from quod.read.ellipses import DOTS
 from quod.read.parser import Parser, Stretch
@@ -20,6 +20,27 @@ _STATEMENT_SIGNS = {
 _QUANTIFIERS = ("for", r"\forall")
 
 
+def _names_event(parser: Parser, place: int) -> bool:
+    if parser.look(place).text not in parser.event_letters:
+        return False
+    here = parser.at
+    parser.seek(place)
+    key, _ = names.lookup(parser, names.written(parser)) or ("", None)
+    parser.seek(here)
+    definition = None if key in parser.bound else parser.givens.definitions.get(key)
+    return definition is not None and definition.body.is_proposition
+
+
+def _is_complement(parser: Parser, stretch: Stretch) -> bool:
+    end = parser.after(stretch[0])
+    is_group = end > stretch[0] + 1 and parser.texts((end, stretch[1])) == ["^", "{", "c", "}"]
+    return (
+        is_group
+        and parser.look(stretch[0]).text != "["
+        and holds_statement(parser, (stretch[0] + 1, end - 1))
+    )
+
+
 def holds_statement(parser: Parser, stretch: Stretch) -> bool:
     start, stop = stretch
     while (
@@ -28,17 +49,17 @@ def holds_statement(parser: Parser, stretch: Stretch) -> bool:
         and parser.tokens[start].partner == stop - 1
     ):
         start, stop = start + 1, stop - 1
+    if start < stop and (_names_event(parser, start) or _is_complement(parser, (start, stop))):
+        return True
     return (
         parser.find(_STATEMENT_SIGNS, (start, stop)) is not None
         and parser.find(SUBJECT_TO, (start, stop)) is None
     )
 
 
-def _described(parser: Parser, subjects: list[Node], names: list[str], first: int) -> Node:
-    if not set(names) <= set(BEHAVIOURS):
-        return all_of(
-            properties.holds(parser, name, subject, first) for subject in subjects for name in names
-        )
+def _described(parser: Parser, subjects: list[Node], said: list[str], first: int) -> Node:
+    if not set(said) <= set(BEHAVIOURS):
+        return all_of(properties.holds(parser, name, subject, first) for subject in subjects for name in said)
     subject = subjects[0]
     symbols = [part for part in subtrees(subject) if part.op == "symbol" and part.name in subject.free]
     if parser.accept("in"):
@@ -48,10 +69,10 @@ def _described(parser: Parser, subjects: list[Node], names: list[str], first: in
     elif len(symbols) == len(subjects) == 1:
         variable = symbols[0]
     else:
-        raise parser.error(rf"name the variable, as in `\text{{ {names[0]} in }} x`", first)
+        raise parser.error(rf"name the variable, as in `\text{{ {said[0]} in }} x`", first)
     if variable.op != "symbol" or parser.token.text == ",":
-        raise parser.error(f"`{names[0]} in` needs one declared symbol", first)
-    return all_of(build.behaves(name, variable, subject) for subject in subjects for name in names)
+        raise parser.error(f"`{said[0]} in` needs one declared symbol", first)
+    return all_of(build.behaves(name, variable, subject) for subject in subjects for name in said)
 
 
 def _for_some(parser: Parser, header: ranges.Header, read: Callable[[], Node], first: int) -> Node:
@@ -64,10 +85,10 @@ def _over_events(parser: Parser) -> Node:
     below, above = parser.scripts()
     if below is None:
         raise parser.error(r"give this operator an index, as in `\bigcup_{i=1}^n`", first)
-    header, stretch = ranges.read_header(parser, below, above), parser.group()
+    header = ranges.read_header(parser, below, above)
 
     def read() -> Node:
-        return parser.within(stretch, parser.proposition)
+        return all_of([parser.deeper(lambda: _atom(parser))])
 
     if union:
         return _for_some(parser, header, read, first)
@@ -78,6 +99,8 @@ def _atom(parser: Parser) -> Node:
     first, token = parser.at, parser.token
     if parser.accept("not"):
         return build.logic("not", all_of([parser.deeper(lambda: _atom(parser))]))
+    if _names_event(parser, first):
+        return parser.event()
     if token.text in _OVER_EVENTS:
         return _over_events(parser)
     if token.text == r"\dots" and parser.ahead().text == ",":
@@ -90,7 +113,8 @@ def _atom(parser: Parser) -> Node:
     ):
         following = parser.look(token.partner + 1)
         if token.text != "[" or following.text in ("", "and", "or", r"\implies", r"\iff"):
-            return parser.within(parser.group(), parser.proposition)
+            inside = parser.within(parser.group(), parser.proposition)
+            return build.logic("not", inside) if parser.accept("^", "{", "c", "}") else inside
     subjects = read_list(parser)
     if parser.token.text in RELATIONS:
         return chain(parser, subjects, first)
@@ -103,11 +127,11 @@ def _atom(parser: Parser) -> Node:
 
         return all_of(of_each(parser, subjects, member, first))
     if parser.accept("not") or parser.accept("is", "not"):
-        if len(names := properties.phrases(parser)) != 1 or len(subjects) != 1:
+        if len(said := properties.phrases(parser)) != 1 or len(subjects) != 1:
             raise parser.error("`not` denies one property of one thing", first)
-        return build.logic("not", _described(parser, subjects, names, first))
-    if parser.token.kind == WORD and DOTS not in subjects and (names := properties.phrases(parser)):
-        return _described(parser, subjects, names, first)
+        return build.logic("not", _described(parser, subjects, said, first))
+    if parser.token.kind == WORD and DOTS not in subjects and (said := properties.phrases(parser)):
+        return _described(parser, subjects, said, first)
     raise parser.unexpected(r"a relation such as `=` or `\le`")
 
 

@@ -26,6 +26,17 @@ def _transposes(parser: Parser, base: Node, text: str) -> bool:
 
 def _superscripted(parser: Parser, base: Node, stretch: Stretch, first: int) -> Node:
     texts = parser.texts(stretch)
+    if base.is_proposition:
+        if texts not in (["c"], ["C"]):
+            raise parser.error("the only superscript of an event is `c`, for its complement", first)
+        return build.logic("not", base)
+    if (
+        texts == ["T"]
+        and base.op in ("symbol", "number", "constant")
+        and not base.shape
+        and not parser.knows("T")
+    ):
+        parser.choose(first, r"declare `T`, or write `^\top`", 1)
     if len(texts) == 1 and (_transposes(parser, base, texts[0]) or (texts == ["'"] and base.shape)):
         is_row = base.op == "transpose" and base.args[0].op == "row" and not base.span
         return base.args[0] if is_row else build.transpose(base)
@@ -46,7 +57,7 @@ def _superscripted(parser: Parser, base: Node, stretch: Stretch, first: int) -> 
 
 
 def _subscripted(parser: Parser, base: Node, stretch: Stretch, first: int) -> Node:
-    if parser.texts(stretch) == ["+"]:
+    if parser.texts(stretch) == ["+"] and not base.is_proposition:
         return build.apply("max", base, ZERO)
     return indices.subscripted(parser, base, stretch, first)
 
@@ -93,7 +104,7 @@ def with_scripts(parser: Parser, value: Node, rest: Written) -> Node:
 
 
 def with_postfixes(parser: Parser, value: Node, first: int) -> Node:
-    for _ in range(_MOST_POSTFIXES):
+    for _ in range(0 if value.is_proposition else _MOST_POSTFIXES):
         if parser.token.text in ("^", "_"):
             _refuse_tower(parser, value, first)
             value = _scripted(parser, value, *parser.scripts(), first)

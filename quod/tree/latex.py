@@ -235,7 +235,8 @@ class Latex(Printer):
                 space, facts = "(["[above == "ge"] + ends + ")]"[below == "le"], []
         conditions = ", ".join(self.text(fact, Level.RELATION) for fact in facts if fact != whole)
         under = rf"{self.text(variable)} \in {space}" + f" : {conditions}" * bool(conditions)
-        return self.operator(f"{_LARGE[node.op]}_{{{under}}}", body, variable)
+        head = _LARGE[node.op] if not node.name else r"\sup" if node.op == "maximum" else r"\inf"
+        return self.operator(f"{head}_{{{under}}}", body, variable)
 
     _maximum = _argmin = _argmax = _minimum
 

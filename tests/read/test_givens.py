@@ -3,9 +3,11 @@ import itertools
 import pytest
 from support.formulas import GIVENS
 
+from quod.errors import ReadError
 from quod.read import read_claim, read_givens
 from quod.read.stated import stated
 from quod.tree.plain import plain
+from quod.tree.walk import unfold
 
 EACH = "for all i = 1, …, n"
 FACTS = {
@@ -22,6 +24,11 @@ FACTS = {
     r"A \text{ is PSD and invertible}": "A positive semidefinite; A invertible",
     r"A \text{ lower triangular}": "A_il = 0 for all i = 1, …, d; l = 1, …, d; i < l",
     r"X \text{ has orthonormal columns}": "Xᵀ X = I_d",
+    r"\sigma_0^2 > 0": "σ₀ > 0; σ₀² > 0",
+    r"b^2 > 0": "b² > 0",
+    r"a_{n+1} > 0": "a_{n+1} > 0",
+    r"b_1, \dots, b_n, b_{n+1} > 0": "bᵢ > 0 for all i = 1, …, n + 1",
+    r"w_l, q_l \in \mathbb{R}^d": "",
     r"n \text{ odd}": "(n + 1)/2 ∈ ℤ",
     r"s_1, \dots, s_d \text{ singular values of } X": "s₁, …, s_d singular values of X",
     r"b_1, \dots, b_n > 0": f"bᵢ > 0 {EACH}",
@@ -79,6 +86,14 @@ def test_the_order_of_givens_does_not_matter():
     assert all(givens.symbols == found[0].symbols for givens in found)
     assert all(givens.definitions == found[0].definitions for givens in found)
     assert len({frozenset(givens.facts) for givens in found}) == 1
+
+
+def test_an_event_can_be_named():
+    givens = read_givens([r"C := \{Y > 0\}", r"D_i := \{U_i = 1\}"], GIVENS)
+    named = read_claim(r"P(C^c \mid D_1) = \mathbb{1}_C", givens)
+    assert unfold(named) == read_claim(r"P(\neg Y > 0 \mid U_1 = 1) = \mathbb{1}[Y > 0]", givens)
+    with pytest.raises(ReadError, match="an event, not a number"):
+        read_claim("1 + C = 2", givens)
 
 
 def test_kinds_of_symbol():

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from quod.errors import ReadError
 from quod.read import names, sets
-from quod.read.errors import UndeclaredError
+from quod.read.errors import AmbiguityError, UndeclaredError
 from quod.read.given.subjects import Subject, one_name, read_subjects
 from quod.read.grammar import Grammar
 from quod.read.limits import within_limits
 from quod.read.parser import Stretch
+from quod.read.spellings import VARIANTS
 from quod.read.token import NAME, WORD
 from quod.tree import build
 from quod.tree.build import ONE
@@ -135,6 +136,8 @@ class Declarer(Grammar):
     def is_declared(self, subject: Subject) -> bool:
         if subject.last:
             return bool(self.resolve(subject.token, subject.suffix) or self.entries_of(subject))
+        if subject.token.text in VARIANTS and not self.knows(subject.token.text) and not subject.suffix:
+            return False
         name = one_name(self, subject.stretch)
         if not (found := name and names.lookup(self, name)):
             return False
@@ -142,7 +145,11 @@ class Declarer(Grammar):
         if rest.below:
             tokens = self.tokens[slice(*rest.below)]
             is_label = any(token.kind == WORD or token.text == "0" or self.is_new(token) for token in tokens)
-            return not is_label and (key.endswith("_") or names.is_array(self, key))
+            family = self.givens.symbols.get(key)
+            past_end = bool(
+                family and family.count and self.texts(rest.below)[:2] == [family.count.name, "+"]
+            )
+            return not (is_label or past_end) and (key.endswith("_") or names.is_array(self, key))
         return not (rest.primes or rest.above or key.endswith("_"))
 
     def read_set(self) -> sets.Set:
@@ -164,19 +171,22 @@ class Declarer(Grammar):
 
     def membership(self, subjects: list[Subject], values: sets.Set, random: bool = False) -> None:
         for subject in subjects:
-            if subject.key not in self.givens.symbols and self._is_part(subject, values.shape, random):
+            if subject.key not in self.givens.symbols and not random and self.is_part(subject, values.shape):
                 self.assume(self.about(subject, lambda x: values.contains(self, x)))
             else:
                 self.declare(subject, values.shape, values.integer, random)
                 self.assume(self.about(subject, lambda x: values.conditions(self, x)))
 
-    def _is_part(self, subject: Subject, shape: Shape, random: bool) -> bool:
+    def is_part(self, subject: Subject, shape: Shape) -> bool:
         """Whether the subject is a definition or a part of something, with this shape."""
-        if random or not self.is_declared(subject):
+        if not self.is_declared(subject):
             return False
         if subject.last:
             return subject.key in self.givens.definitions or (
                 not shape and self.entries_of(subject) is not None
             )
-        value = self.value(subject.stretch)
+        try:
+            value = self.value(subject.stretch)
+        except AmbiguityError:
+            return False  # beside a matrix `A`, `A_1` is another symbol
         return value.op != "symbol" and value.shape == shape

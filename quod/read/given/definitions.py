@@ -4,10 +4,12 @@ from itertools import islice, product
 
 from quod.errors import ReadError
 from quod.read import binders, guesses, names
+from quod.read.chains import RELATIONS
 from quod.read.given.subjects import one_name
 from quod.read.hiding import refuse_varied_law
 from quod.read.indices import sizes_indexed
 from quod.read.parser import Parser, Stretch
+from quod.read.propositions import holds_statement
 from quod.tree import build
 from quod.tree.givens import Definition
 from quod.tree.node import Node, Shape
@@ -27,6 +29,16 @@ _OPERATORS = (
 )
 
 
+def _body(parser: Parser, stretch: Stretch) -> Node:
+    """A value, or an event such as `\\{X > 0\\}`."""
+    start, stop = stretch
+    # Without brackets, `S := a = b` gives `S` a value and says more of it.
+    is_event = holds_statement(parser, stretch) and (
+        parser.after(start) == stop or parser.find(RELATIONS, stretch) is None
+    )
+    return parser.within(stretch, parser.proposition if is_event else parser.expression)
+
+
 def _function(parser: Parser, head: Stretch, body: Stretch) -> Definition:
     """A parameter has the shape of the declared symbol of its name, or else the simplest that fits."""
     parts = parser.split(head, names.SEPARATORS)
@@ -44,7 +56,7 @@ def _function(parser: Parser, head: Stretch, body: Stretch) -> Definition:
     def read(shapes: tuple[Shape, ...]) -> Node:
         variables = {name: build.symbol(name, shape) for name, shape in zip(parameters, shapes, strict=True)}
         with parser.binding(variables):
-            return Node("tuple", (parser.value(body), *variables.values()))
+            return Node("tuple", (_body(parser, body), *variables.values()))
 
     parser.has_guessed = True
     value, *variables = next(guesses.fitting(parser, islice(product(*options), _MOST_GUESSES), read))[1].args
@@ -72,7 +84,7 @@ def _indexed(parser: Parser, below: Stretch, body: Stretch, count: Node | None) 
         return None
     variables = {letter: build.symbol(letter) for letter in letters}
     with parser.binding(variables):
-        value = parser.value(body)
+        value = _body(parser, body)
     if not (count or value.free >= variables.keys()):
         return None
     sizes = sizes_indexed(parser.givens, variables[letters[0]], value)
@@ -115,7 +127,7 @@ def read_definition(
             family,
         )
     else:
-        definition = Definition(parser.value(body))
+        definition = Definition(_body(parser, body))
     if parser.knows(key) or (key.endswith("^2") and parser.knows(key[:-2])):
         raise ReadError(
             f"`{key.rstrip('_')}` is declared already: for a condition on it, write `=`", parser.span(*head)

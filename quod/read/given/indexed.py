@@ -23,7 +23,7 @@ def _picks(parser: Declarer, name: names.Written) -> list[str]:
     if not found[0].endswith("_"):
         axes = sum(size != ONE for size in names.shape_named(parser, found[0]))
         # Beside a vector `w`, `w_k \in \mathbb{R}^d` is another vector.
-        if axes != len(tokens) or (parser.token.text in (r"\in", "random") and parser.find(("^",))):
+        if axes != len(tokens) or (parser.find((r"\in", "random")) and parser.find(("^",))):
             return []
     return [token.text for token in tokens if parser.is_new(token) and token.text in _INDEX_LETTERS]
 

@@ -92,10 +92,9 @@ def _declared(parser: Declarer, subject: Subject, law: Node) -> Subject:
             subject = replace(subject, token=replace(subject.token, text=subject.token.twin))
         if old.node.name == subject.key:
             build.relation("eq", law, build.zeros(shape))
-    elif parser.is_declared(subject):
+    elif parser.is_part(subject, law.shape) or subject.key in parser.givens.definitions:
         # A member or an entry: all of its array is random.
         whole = parser.member(subject, ONE) if subject.last else parser.value(subject.stretch)
-        build.relation("eq", whole, law)
         if whole.op not in ("entry", "row") or whole.args[0].op != "symbol":
             raise ReadError(
                 "only a declared symbol can be given a distribution", parser.span(*subject.stretch)

@@ -216,7 +216,10 @@ def _constraint(parser: Declarer) -> None:
     if parser.last_resort and not quantified and parser.find(_BOUNDS) is not None:
         for start, stop in parser.split(whole, (*_BOUNDS, "and")):
             for subject in _bounded_subjects(parser, (start, stop)):
-                if not (subject.key in ("e", r"\pi") and start > whole[0]):
+                is_variance = r"\sigma" in subject.key and parser.look(subject.stretch[1]).text == "^"
+                if is_variance and not parser.is_declared(subject):
+                    parser.assume(build.relation("gt", parser.declare(subject, ()).node, 0))
+                elif not (subject.key in ("e", r"\pi") and start > whole[0]):
                     _declare_number(parser, subject)
     stretch = quantified[0] if quantified else whole
     equals = parser.find(("=", r"\equiv"), stretch)

@@ -1,6 +1,6 @@
 """The names that a given lists before it says anything of them: `x, y` or `a_1, \\dots, a_n`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from quod.read import names
 from quod.read.parser import Parser, Stretch
@@ -47,6 +47,13 @@ def index_of(parser: Parser, name: names.Written) -> tuple[Stretch, str] | None:
     return (name.below, names.suffix(parser, name, below=False) + "_") if name.below else None
 
 
+def _follows(parser: Parser, family: Subject, name: names.Written) -> bool:
+    """The `x_{n+1}` after `x_1, \\dots, x_n`."""
+    if not isinstance(family.last, tuple) or not name.below or family.key != name.token.key + "_":
+        return False
+    return not name.above and parser.texts(name.below) == [*parser.texts(family.last), "+", "1"]
+
+
 def read_subjects(parser: Parser, stretch: Stretch) -> list[Subject] | None:
     """None unless the stretch is a list of names and families."""
     parts = [part for part in parser.split(stretch, (",", r"\dots", "and")) if part[0] < part[1]]
@@ -55,6 +62,9 @@ def read_subjects(parser: Parser, stretch: Stretch) -> list[Subject] | None:
         return None
     found: list[Subject] = []
     for place, (part, name) in enumerate(zip(parts, written, strict=True)):
+        if found and _follows(parser, found[-1], name):
+            found[-1] = replace(found[-1], stretch=(found[-1].stretch[0], part[1]), last=name.below)
+            continue
         if not place or r"\dots" not in parser.texts((parts[place - 1][1], part[0])):
             found.append(Subject(name.token, names.suffix(parser, name), part))
             continue
