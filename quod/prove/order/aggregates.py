@@ -83,7 +83,7 @@ def ranges_of(leaf: Node) -> list[tuple[Node, Node]]:
         return [(each.args[1], each.args[2]) for each in (leaf, _nested_sum(leaf)) if each]
     if leaf.op == "entry" and len(leaf.args) == 2 and (product := leaf.args[0]).op == "mul":
         plain = all(letter.shape for letter in product.args) and build.is_vector(product.args[-1])
-        return [(ONE, product.args[-1].shape[0])] if plain and product.args[-1].op == "ones" else []
+        return [(ONE, product.args[-1].shape[0])] if plain else []
     if leaf.op == "trace" or (leaf.op == "norm" and leaf.name in ("1", "2")):
         return [(ONE, leaf.args[0].shape[0])] if leaf.args[0].shape else []
     sizes = [letter.shape[0] for letter in leaf.args[1:]] if is_word(leaf) else []

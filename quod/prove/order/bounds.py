@@ -15,8 +15,10 @@ from quod.prove.order.intervals import (
     REALS,
     UNIT,
     Interval,
+    ball,
     closed,
     constant,
+    enclosure,
     point,
 )
 from quod.prove.order.nesting import UNDER_INDICES
@@ -255,6 +257,8 @@ def _of_function(node: Node, scope: Scope) -> Interval:
             if bounds(build.sub(*node.args), scope).low >= 0:
                 return closed(int(others[0].low >= 0), inf)
             return NONNEGATIVE if is_integer(node.args[0], scope) else REALS
+        case "sin" | "cos" if not node.shape:
+            found = _of_wave(name, node.args[0], x, scope)
         case "arccos":
             found = x.negated().through(lambda value: (-value).acos())
         case _ if function.direction == "increasing":
@@ -262,6 +266,20 @@ def _of_function(node: Node, scope: Scope) -> Interval:
     low = -inf if function.low is None else bounds(function.low, scope).low
     high = inf if function.high is None else bounds(function.high, scope).high
     return found.meet(closed(low, high) if function.attains else Interval(low, high))
+
+
+def _of_wave(name: str, angle: Node, angles: Interval, scope: Scope) -> Interval:
+    """The sine has the sign of its angle within half a turn of zero."""
+    if inf in (-angles.low, angles.high):
+        return REALS
+    found = enclosure(ON_BALLS[name](ball(angles.low).union(ball(angles.high))))
+    angle = angle if name == "sin" else build.add(angle, build.divide(build.PI, 2))
+    for sign in (1, -1):
+        signed = build.mul(sign, angle)
+        margin = bounds(signed, scope).hull(bounds(build.sub(build.PI, signed), scope))
+        if margin.low >= 0:
+            return found.meet((POSITIVE if margin.positive else NONNEGATIVE).scaled(sign))
+    return found
 
 
 def _of_range(node: Node, scope: Scope) -> Interval:

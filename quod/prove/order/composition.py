@@ -133,6 +133,8 @@ class _Rules:
         """Sums and products of such functions are again so, by Hölder's inequality."""
         if not self.moves(node):
             return self.scope.evident(relation("ge", node, 0))
+        if is_call(node, "gamma"):
+            return self.is_affine(node.args[0]) and self.scope.evident(relation("gt", node.args[0], 0))
         if is_call(node, "exp"):
             return self.bends(node.args[0], 1)
         if node.op == "sum" and not any(map(self.moves, node.args[1:3])):

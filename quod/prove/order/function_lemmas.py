@@ -9,7 +9,7 @@ from quod.prove.order.forms import COMPARISONS, is_call, is_zero, product_parts,
 from quod.prove.order.formulas import is_leaf, is_transcendental, leaves, parts
 from quod.prove.scope import Scope
 from quod.tables.functions import FUNCTIONS
-from quod.tree.build import ONE, TRUE, ZERO, add, apply, logic, mul, neg, power, relation, sub
+from quod.tree.build import ONE, PI, TRUE, ZERO, add, apply, divide, logic, mul, neg, power, relation, sub
 from quod.tree.node import Node
 
 Lemma = tuple[str, Node]  # the rule's name, and its instance
@@ -77,7 +77,19 @@ def _of_one(node: Node) -> Iterator[Lemma]:
             if node.name == "sin":
                 yield "sin² + cos² = 1", relation("eq", add(mul(node, node), power(apply("cos", x), 2)), 1)
             else:
-                yield "arctan is increasing", _same_sign(x, node)
+                yield (
+                    "arctan is increasing",
+                    logic("and", _same_sign(x, node), relation("lt", apply("abs", mul(2, node)), PI)),
+                )
+        case "apply", "arccos":
+            yield (
+                "arccos is decreasing",
+                _given(
+                    FUNCTIONS["arccos"].domain(x),
+                    _same_sign(sub(PI, node), add(x, 1)),
+                    _same_sign(sub(PI, mul(2, node)), x),
+                ),
+            )
         case "apply", "Phi":
             yield "Φ is increasing", _same_sign(x, sub(mul(2, node), 1))
         case "power", _:
@@ -128,6 +140,12 @@ def _of_two(first: Node, second: Node, scope: Scope) -> Iterator[Lemma]:
         inside = logic("and", relation("gt", x, 0), relation("gt", y, 0))
         yield "log x ≤ x − 1", _given(inside, _above(run, mul(y, rise), run), _above(mul(x, rise), run, run))
     elif is_call(first, "sin", "cos", "arctan"):
+        if first.name != "arctan":
+            shift, direction = (divide(PI, 2), run) if first.name == "sin" else (ZERO, neg(run))
+            ends = (
+                relation(op, add(z, shift), end) for z in (x, y) for op, end in (("ge", ZERO), ("le", PI))
+            )
+            yield f"monotonicity of {first.name}", _given(logic("and", *ends), _same_sign(rise, direction))
         yield "the mean value theorem", relation("le", apply("abs", rise), apply("abs", run))
 
 

@@ -9,8 +9,9 @@ from quod.prove.defined import is_defined
 from quod.prove.order.composition import has_abstract_part
 from quod.prove.order.domain import is_convex_constraint, opened
 from quod.prove.order.effort import attempted, cited
-from quod.prove.order.forms import is_call, product_parts, terms
+from quod.prove.order.forms import as_power, is_call, product_parts, terms
 from quod.prove.order.formulas import parts
+from quod.prove.order.function_lemmas import is_exponential
 from quod.prove.order.loewner import is_definite
 from quod.prove.order.quadratics import quadratic
 from quod.prove.order.regularity import is_continuous_in, slope_of
@@ -20,7 +21,7 @@ from quod.prove.order.solving import solved
 from quod.prove.order.splitting import in_case
 from quod.prove.scope import Scope
 from quod.tree import build
-from quod.tree.build import add, apply, divide, mul, neg, relation, sub
+from quod.tree.build import HALF, add, apply, divide, mul, neg, power, relation, sub
 from quod.tree.node import ORDERS, Node
 from quod.tree.walk import conjuncts, instance, substitute, subtrees
 
@@ -59,27 +60,29 @@ class Problem:
         )
 
     def versions(self) -> Iterator["Problem"]:
-        """Problems with the same minimisers: this one, and first its logarithm if it has exponentials as factors."""
+        """Problems with the same minimisers: the logarithm of a product of exponentials, the square of a root."""
         scope = self.feasible
         normal = scope.simplify(self.objective)
-        written = self.objective.args[0] if self.objective.op == "neg" else self.objective
         factors = [
             f
-            for node in (written, *terms(normal)[:1])
+            for node in (self.objective, *terms(normal)[:1])
             for f in product_parts(node)[1]
             if self.x.name in f.free
         ]
-        if any(
-            is_call(f, "exp") or f.op == "product" or (f.op == "power" and f.args[1].op != "number")
-            for f in factors
-        ):
-            for sign in (1, -1):
-                size = mul(sign, normal)
-                if scope.evident(relation("gt", size, 0)) or scope.evident(
-                    relation("gt", mul(sign, self.objective), 0)
-                ):
-                    self.scope.cite("the logarithm is increasing")
-                    yield replace(self, objective=scope.simplify(mul(sign, apply("log", size))))
+        for sign in (1, -1):
+            sizes = mul(sign, normal), mul(sign, self.objective)
+            if any(map(is_exponential, factors)) and any(
+                scope.evident(relation("gt", size, 0)) for size in sizes
+            ):
+                scope.cite("the logarithm is increasing")
+                yield replace(self, objective=scope.simplify(mul(sign, apply("log", sizes[0]))))
+            elif (
+                len(terms(normal)) == 1
+                and any(as_power(f)[1] == HALF.value for f in factors)
+                and scope.evident(relation("ge", sizes[1], 0))
+            ):
+                scope.cite("roots are increasing")
+                yield replace(self, objective=scope.simplify(mul(sign, power(sizes[1], 2))))
         yield self
 
     def is_convex(self, strictly: bool) -> bool:

@@ -80,7 +80,8 @@ def by_inverse_function(goal: Inequality) -> bool:
                 reachable = sign > 0 or goal.follows_from(level, strict=False)
                 size = level if scope.evident(relation("ge", level, 0)) else apply("abs", level)
                 shown = reachable and goal.follows_from(mul(sign, sub(inside, power(size, 1 / exponent))))
-            return shown and cited(scope, "the logarithm is increasing" if is_log else "roots are increasing")
+            if shown:
+                return cited(scope, "the logarithm is increasing" if is_log else "roots are increasing")
     return False
 
 

@@ -1,6 +1,6 @@
 """The strategies for inequalities, in the order in which they are tried."""
 
-from quod.prove.order import analysis, chords, reductions, termwise
+from quod.prove.order import analysis, chords, jensen, reductions, termwise
 from quod.prove.order.aggregates import ranges_of
 from quod.prove.order.formulas import leaves
 from quod.prove.order.inequalities import Inequality
@@ -13,8 +13,9 @@ _STRATEGIES = (
     reductions.by_factorwise_comparison,
     reductions.by_convex_combination,
     chords.by_chords,
+    termwise.by_triangle,
     termwise.by_terms,
-    termwise.by_jensen,
+    jensen.by_jensen,
     reductions.by_spectrum,
     reductions.by_completing_the_square,
     reductions.by_schur_complement,

@@ -7,10 +7,10 @@ from math import inf
 from quod.prove.algebra import factors
 from quod.prove.order.aggregates import Range, ranges_in
 from quod.prove.order.bounds import bounds
-from quod.prove.order.formulas import leaves
+from quod.prove.order.formulas import cofactors, leaves
 from quod.prove.order.function_lemmas import Lemma
 from quod.prove.scope import Scope, is_infinite
-from quod.tree.build import HALF, ONE, TRUE, add, apply, divide, mul, neg, number, power, relation, sub
+from quod.tree.build import HALF, ONE, TRUE, add, apply, divide, mul, neg, power, relation, sub
 from quod.tree.node import Node
 from quod.tree.walk import instance, substitute
 
@@ -67,10 +67,14 @@ def _between_sums(over: Range, terms: list[Node], known: set[Node]) -> Iterator[
     members = [index for index in over.members() if any(index.name in leaf.free for leaf in known)]
     nonnegative = [term for term in terms if over.inner.evident(relation("ge", term, 0))]
     for term in terms:
-        low, high = bounds(term, over.inner)[:2]
-        for op, end in (("ge", low), ("le", high)):
-            if abs(end) != inf and end.denominator < _LONGEST_DENOMINATOR:
-                yield "comparison term by term", relation(op, over.total(term), over.total(number(end)))
+        for factor, weight in ((term, ONE), *cofactors(term)):
+            if weight == ONE or (over.varies(weight) and over.inner.evident(relation("ge", weight, 0))):
+                for op, end in zip(("ge", "le"), bounds(factor, over.inner)[:2], strict=True):
+                    if abs(end) != inf and end.denominator < _LONGEST_DENOMINATOR:
+                        yield (
+                            "comparison term by term",
+                            relation(op, over.total(term), over.total(mul(end, weight))),
+                        )
     for term in nonnegative:
         for index in members:
             yield "a term is at most the sum", relation("ge", without(index, term), 0)
