@@ -47,7 +47,10 @@ class FileChapter:
 
     @cached_property
     def lines(self) -> list[Line]:
-        """A document's givens are shown once in each section; a claim's, whenever they change."""
+        """A document's givens are shown once in each section; a claim's, whenever they change.
+
+        A step with a reading shows that instead.
+        """
         lines: list[Line] = []
         shown: tuple[Formula, ...] = ()
         section, previous = "", ""
@@ -55,7 +58,7 @@ class FileChapter:
             opens = claim.section != section
             if opens or (claim.id is not None and claim.given != shown):
                 section, shown = claim.section, ()
-            fresh = tuple(given for given in claim.given if given not in shown)
+            fresh = tuple(given for given in claim.given if given not in shown and not claim.reading)
             links = claim.links()
             for link in links:
                 is_first, is_last = link is links[0], link is links[-1]

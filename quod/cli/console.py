@@ -78,7 +78,7 @@ class Console:
             return
         self._next_status = time.monotonic() + (_REDRAW_SECONDS if self._redraws else _LOG_SECONDS)
         line = printable(text)[: shutil.get_terminal_size().columns - 1]
-        sys.stderr.write(f"\r\x1b[K{line}" if self._redraws else f"{line}\n")
+        sys.stderr.write(f"\r\x1b[K{line}" if self._redraws else f"working: {line}\n")
         sys.stderr.flush()
         self._status_shown = self._redraws
 

@@ -50,10 +50,10 @@ class Terminal:
         where = "" if not place else f"{place}: " if outcome.id is None else f"{place.file}:{place.line}: "
         name = "" if outcome.id is None else f" [{outcome.id}]"
         notes = list(claim_notes(outcome))
-        if decision.verdict == Verdict.UNREAD and decision.reason:
-            headline, notes = decision.reason, notes[1:]
+        if decision.reason and not decision.claim and decision.verdict in NEEDS_ATTENTION:
+            headline, notes = decision.reason, [note for note in notes if note.label != "reason"]
         else:
-            headline = _clipped(str(decision.claim or excerpt.text[slice(*excerpt.span)].strip()))
+            headline = _clipped(str(decision.claim or excerpt.formula))
         verdict = self.paint(decision.verdict.value)
         yield f"{self.paint(printable(where), 'heading')}{verdict}{printable(name)}: {printable(headline)}"
         # Only in a document is the excerpt a line of the file; elsewhere the headline may say it all.

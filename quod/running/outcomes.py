@@ -32,6 +32,11 @@ class Excerpt:
 
     text: str
     span: Span
+    step: str = ""  # a document's whole step, of which the text is one line
+
+    @property
+    def formula(self) -> str:
+        return " ".join((self.step or self.text).split())
 
 
 @dataclass(frozen=True)

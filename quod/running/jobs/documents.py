@@ -24,7 +24,7 @@ def check(steps: Steps, path: Path, settings: Settings) -> Iterator[ClaimOutcome
         outcome = ClaimOutcome(
             decision,
             steps.lap(),
-            Excerpt(step.source, step.span),
+            Excerpt(step.source, step.span, step.text),
             step.place,
             premises=step.premises,
             reading=step.reading,
