@@ -102,7 +102,7 @@ def kl_asymmetric(run: Run) -> None:
 
     def bits(rng: np.random.Generator, size: int) -> Array:
         forward, reverse = _log_ratios(fair, biased, rng, size), _log_ratios(biased, fair, rng, size)
-        return np.column_stack([forward, reverse, forward - reverse]) / np.log(2)
+        return np.asarray(np.column_stack([forward, reverse, forward - reverse]) / np.log(2))
 
     claims = {
         "tossing the fair coin": run.formula("forward"),
@@ -114,7 +114,7 @@ def kl_asymmetric(run: Run) -> None:
 
 @simulates(results.mutual_information_nonnegative)
 def mutual_information_nonnegative(run: Run) -> None:
-    r"""Draw random $3 \times 4$ joint tables, and compute the entropy of $Y$ before and after learning $X$."""
+    r"""Draw random $3 \times 4$ joint tables, and find the entropy of $Y$ before and after learning $X$."""
     tables = run.rng().dirichlet(np.ones(12), CASES).reshape(-1, 3, 4)
     nats, least = gain(tables) * np.log(2), run.formula("divergence")
     run.equal(

@@ -61,6 +61,6 @@ def independent_zero_gain(run: Run) -> None:
 def concave_gain_nonnegative(run: Run) -> None:
     """Draw tables of counts for two children and three classes, some cells empty, and compute each gain."""
     tables = run.rng().integers(8, size=(CASES, 2, 3))
-    tables = tables[tables.any(axis=2).all(axis=1)]
+    tables = tables[tables.sum(axis=2).min(axis=1) > 0]
     for name, impurity in IMPURITIES.items():
         run.equal(f"least gain in {name}", gain(tables, impurity).min(), run.formula(), tolerance=ROUNDING)

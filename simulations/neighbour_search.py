@@ -119,7 +119,7 @@ def grid_search_cost(run: Run) -> None:
     handled."""
     rng, dimensions = run.rng(), np.arange(1, 7)
     counts, cells = (
-        [_grid_search(rng, d, 2) for d in dimensions],
+        [_grid_search(rng, int(d), 2) for d in dimensions],
         [run.formula("cells", d=d) for d in dimensions],
     )
     for d, count, claimed in zip(dimensions, counts, cells, strict=True):

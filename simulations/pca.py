@@ -27,8 +27,8 @@ def _show(run: Run, title: str, quantity: str, measured: list[float], claimed: l
 
 @simulates(results.pca_explained_variance)
 def pca_explained_variance(run: Run) -> None:
-    """Find the components of 200 correlated points in eight dimensions, project on each, and take the variance
-    of the scores."""
+    """Find the components of 200 correlated points in eight dimensions, project on each, and take the
+    variance of the scores."""
     x = _centred_data(run)
     variances = PCA(x).project(x, FEATURES).var(axis=0)
     for name, source in (("component", "eigenvalues"), ("singular", "singular values")):
@@ -40,7 +40,7 @@ def pca_explained_variance(run: Run) -> None:
 
 @simulates(results.pca_reconstruction)
 def pca_reconstruction(run: Run) -> None:
-    """Rebuild 200 correlated points in eight dimensions from their first $k$ scores, and measure the error."""
+    """Rebuild 200 correlated points in eight dimensions from their first $k$ scores, and find the error."""
     x = _centred_data(run)
     errors = [mean_squared_error(PCA(x).reconstruct(x, k), x).mean() for k in COUNTS]
     claimed = [run.formula(X=x, k=k) for k in COUNTS]

@@ -210,20 +210,19 @@ def compare_code(
     plan = plan_for(givens, formula.free.union(*(node.free for node in parameters.values())), formula)
     trials = Trials(plan, judge, Random(seed))
     wanted, work = points if plan.symbols else 1, _WORK * max(1, points // 200)
-    held, notes = 0, ["no point was found that satisfies the givens"]
+    held, doubts, notes = 0, 0, ["no point was found that satisfies the givens"]
     for style in itertools.islice(itertools.cycle(_STYLES), 3 * wanted):
         trial = trials.fresh(style, _WORK_EACH)
         if trial.refutes:
             _, smallest = judge.mismatches[id(shrink(trial, trials, _WORK_SHRINKING).point)]
             return CodeOutcome(Agreement.DISAGREES, held, smallest)
         held += trial.finding.status is Status.HOLDS
-        if trial.finding.status is Status.FAILS:
-            return CodeOutcome(
-                Agreement.INCONCLUSIVE, held, reason="it differs from an estimate of the formula"
-            )
+        doubts += trial.finding.status is Status.FAILS  # against a mere estimate of the formula
         notes += [trial.finding.note] if trial.finding.note else []
         if held == wanted or (work := work - trial.work) <= 0:
             break
+    if doubts > held // 10:
+        return CodeOutcome(Agreement.INCONCLUSIVE, held, reason="it differs from an estimate of the formula")
     if held >= max(min(wanted, _FEWEST_POINTS), 3 * judge.excused):
         return CodeOutcome(Agreement.AGREES, held, excused=judge.excused)
     return CodeOutcome(Agreement.INCONCLUSIVE, held, None, max(notes, key=notes.count), judge.excused)

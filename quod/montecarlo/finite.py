@@ -17,6 +17,7 @@ from quod.refute.exact.reals import to_float
 from quod.tree.node import Node
 
 _WORK = 10_000_000
+_RAREST = 0.005
 
 
 class FiniteLaw:
@@ -30,6 +31,8 @@ class FiniteLaw:
         if sources is None or any(source.parents for source in sources):
             raise QuodError("no finite distribution was found that satisfies the givens")
         self._weights = {source: np.array(list(map(to_float, source.weights))) for source in sources}
+        if any(((weights > 0) & (weights < _RAREST)).any() for weights in self._weights.values()):
+            raise QuodError("the distributions found have outcomes too rare to sample")
         self.names = [symbol.name for symbol in values]
         self.size = math.prod(map(len, self._weights.values()))
 

@@ -28,7 +28,7 @@ EASY = 0.25  # a difficulty that leaves room for the error of the pilot
 _STRICT = ("lt", "gt", "succ")
 _HEAVY_SHARE = 0.25  # of the pilot's variance, in one draw
 _PILOT, _BATCHES = 2_000, 32
-_MOST_DRAWS, _MOST_KEPT = 20_000_000, 4_000_000
+_MOST_DRAWS, _MOST_KEPT, _CONFIRMING = 20_000_000, 4_000_000, 1_000_000
 _NUMBERS_AT_ONCE = 1 << 21
 _WIDTH_IN_ERRORS = 12  # about what an interval spans, in standard errors
 
@@ -201,6 +201,8 @@ class Measurement:
             absolute=settings.tolerance * scale if settings.absolute is None else settings.absolute,
             level=settings.level / len(claimed),
             start=max(_BATCHES, _PILOT // self._batch),
+            # A short run can miss a rare, large value altogether, and then shows no sign of it.
+            confirm=min(int(draws * self._hit_rate) // 4, _CONFIRMING) // self._batch,
             budget=max(2, int(draws * self._hit_rate) // self._batch),
             chunk=max(1, self._chunk // self._batch),
         )

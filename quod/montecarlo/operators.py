@@ -13,6 +13,7 @@ import numpy as np
 from scipy import special
 
 from quod.errors import QuodError
+from quod.montecarlo.differences import differentiate
 from quod.montecarlo.empirical import Sample
 from quod.montecarlo.relations import compare, has_property
 from quod.tables.functions import FUNCTIONS
@@ -25,8 +26,6 @@ Values = dict[str | Node, Any]
 """The symbols by name, any subtrees that are known already, and the sample, if any, under SAMPLE."""
 SAMPLE = " sample"
 _MOST_TERMS = 1_000_000
-_STEP = 1e-3
-_STENCIL = {-2: 1 / 12, -1: -8 / 12, 1: 8 / 12, 2: -1 / 12}
 
 
 class MissingValueError(Exception):
@@ -218,37 +217,16 @@ def _equal(node: Node, values: Values) -> Any:
     return np.all(compare(node, left, right), axis=(-2, -1))
 
 
-def _slopes(node: Node, values: Values) -> Any:
-    """A derivative by five-point differences, with a step that suits a second one taken of it."""
+def _derivative(node: Node, values: Values) -> Any:
     target, body = node.args
     if node.op == "hessian":
-        return _slopes(build.jacobian(target, build.gradient(target, body)), values)
-    name = variable_of(target).name
-    start = _symbol(variable_of(target), values)
+        return _derivative(build.jacobian(target, build.gradient(target, body)), values)
+    variable = variable_of(target)
 
-    def slope(direction: Any) -> Any:
-        size = np.abs(start * direction)
-        size = size.max(axis=(-2, -1), keepdims=True) if np.ndim(direction) else size
-        step = _STEP * np.where(size > 0, np.minimum(size, np.sqrt(size)), 1)
-        total = sum(
-            weight * value_of(body, _with(values, name, start + offset * step * direction))
-            for offset, weight in _STENCIL.items()
-        )
-        step = step[..., 0, 0] if np.ndim(direction) else step
-        return total / (_spread(step) if body.shape else step)
+    def varying(part: Node) -> Callable[[Any], Any]:
+        return lambda point: value_of(part, _with(values, variable.name, point))
 
-    if not variable_of(target).shape:
-        return slope(1.0)
-    shape = start.shape[-2:]
-    directions = np.eye(math.prod(shape)).reshape(-1, *shape)
-    if node.op == "derivative":
-        return slope(next(way for way in directions if value_of(target, _with(values, name, way))))
-    if target.op != "symbol":
-        raise QuodError(f"a gradient by {plain(target)}, which is part of an array, cannot be evaluated")
-    slopes = np.stack(np.broadcast_arrays(*map(slope, directions)), axis=-1)
-    if body.shape:
-        return slopes[..., 0, :]
-    return slopes.reshape(*slopes.shape[:-1], *(shape if node.op == "gradient" else shape[::-1]))
+    return differentiate(node, _symbol(variable, values), varying(body), varying(target))
 
 
 def _moment(node: Node, values: Values) -> Any:
@@ -278,7 +256,7 @@ _RULES: dict[str, Callable[[Node, Values], Any]] = {
     "number": lambda node, _: np.float64(node.value),
     "constant": lambda node, _: np.float64(getattr(math, node.name)),
     "symbol": _symbol,
-    "identity": lambda node, values: np.eye(*_sizes(node, values)[:1]),
+    "identity": lambda node, values: np.eye(_sizes(node, values)[0]),
     "ones": lambda node, values: np.ones(_sizes(node, values)),
     "zeros": lambda node, values: np.zeros(_sizes(node, values)),
     "add": _joined(operator.add),
@@ -311,7 +289,7 @@ _RULES: dict[str, Callable[[Node, Values], Any]] = {
     "forall": _fold(np.logical_and, True),
     "tabulate": _tabulate,
     "at": lambda node, at: value_of(node.args[2], _with(at, node.args[0].name, value_of(node.args[1], at))),
-    **dict.fromkeys(DERIVATIVES, _slopes),
+    **dict.fromkeys(DERIVATIVES, _derivative),
     **dict.fromkeys(MOMENTS, _moment),
     "eq": _equal,
     "ne": lambda node, values: ~_equal(node, values),

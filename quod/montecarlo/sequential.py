@@ -33,6 +33,7 @@ class Options(TypedDict, total=False):
     absolute: float
     level: float
     start: int
+    confirm: int
     budget: int
     chunk: int
 
@@ -44,6 +45,7 @@ class Settings:
     absolute: float | None = None  # the same as a width, for values near 0; at 0 it defaults to `tolerance`
     level: float = 1e-6  # the chance of a false alarm, over all looks together
     start: int = 2_000  # draws before the first look
+    confirm: int = 0  # draws before an approximate interval may end the run by disagreeing
     budget: int = 20_000_000
     chunk: int = 16_384  # draws asked of the sampler at once, which bounds the memory
 
@@ -101,7 +103,9 @@ def compare_means(
             _compare_mean(label, targets[label], columns[label], each_look, float(bias), doubt)
             for label, bias in zip(targets, np.broadcast_to(biases, len(targets)), strict=True)
         ]
-        if _settled(rows) or not all(moments.finite for moments in columns.values()):
+        if _settled(rows, confirmed=look >= settings.confirm) or not all(
+            moments.finite for moments in columns.values()
+        ):
             break
     return rows
 
@@ -131,9 +135,11 @@ def compare_quantile(
     return Comparison(label, target, estimate, low, high, look, verdict, Method.FINITE_SAMPLE, width, note)
 
 
-def _settled(rows: list[Comparison]) -> bool:
-    verdicts = {row.verdict for row in rows}
-    return Agreement.DISAGREES in verdicts or verdicts == {Agreement.AGREES}
+def _settled(rows: list[Comparison], confirmed: bool) -> bool:
+    against = [row for row in rows if row.verdict is Agreement.DISAGREES]
+    if against:
+        return confirmed or any(row.method is Method.FINITE_SAMPLE for row in against)
+    return all(row.verdict is Agreement.AGREES for row in rows)
 
 
 def _chunks(

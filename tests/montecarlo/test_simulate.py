@@ -99,6 +99,14 @@ def test_heavy_tails_rare_events_and_zero_variance_give_no_verdict(claim):
     assert outcome.notes and not outcome
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_rare_class_with_a_large_value_raises_no_alarm(seed):
+    outcome = quod.simulate(
+        r"\mathbb{E}[1 / p_Y] = K", CLASSES, at={"p": [0.6, 0.3999, 0.0001]}, seed=seed, draws=400_000
+    )
+    assert outcome.verdict == "inconclusive"
+
+
 def test_a_sweep_keeps_the_other_symbols_and_draws_a_figure():
     outcome = quod.simulate(OF_THE_MEAN, SAMPLE, at={"n": 4}, sweep={r"\sigma": [1, 2, 3]}, tolerance=0.1)
     assert [(row.label, row.target.value) for row in outcome.comparisons] == [
