@@ -35,9 +35,6 @@ class LabelledTable:
     features: tuple[str, ...]
     rows: tuple[Row, ...]
 
-    def __str__(self) -> str:
-        return ", ".join(f"({', '.join(map(str, row))})" for row in self.rows)
-
     def shown(self, title: str, label: str = "label") -> Table:
         """With a column for each row, which suits a page."""
         columns = zip((*self.features, label), *self.rows, strict=True)

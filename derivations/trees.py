@@ -252,7 +252,7 @@ feature_reused = Result(
     topic=TREES,
     kind="counterexample",
     about="A category is used up by one split, but a real feature is not.",
-    tables=[BUMP.shown("A bump")],
+    tables=[BUMP.shown("A bump"), TWO_LEVELS.shown("Three features in two levels")],
     statements=[
         Statement(
             Computed(
@@ -273,9 +273,8 @@ feature_reused = Result(
     mistakes=[
         Mistake(
             "A tree of depth $k$ uses at most $k$ features.",
-            "That holds along each path. Different paths ask different questions, up to $2^k - 1$ in all. On "
-            f"the rows {TWO_LEVELS}, of A, B, C and a label, ID3 reaches depth 2 and uses all three "
-            "features.",
+            "That holds along each path. Different paths ask different questions, up to $2^k - 1$ in all. "
+            "On the second table, ID3 reaches depth 2 and uses all three features.",
             Computed(
                 "That tree has depth 2 and uses 2 features.",
                 lambda: (TWO_LEVELS.depth(), len(set(TWO_LEVELS.questions()))),

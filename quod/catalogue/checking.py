@@ -44,8 +44,8 @@ class _Checker:
         mistakes = tuple(map(self._mistake, result.mistakes))
         verdict, reason = _overall(result, statements + examples, mistakes)
         return CheckedResult(
-            result.id, result.title or result.id, result.chapter, result.kind, result.about, tuple(result.tables),
-            show_givens(result.given), statements, examples, mistakes,
+            result.id, result.title or result.id, result.chapter, result.kind, result.about,
+            tuple(result.tables), show_givens(result.given), statements, examples, mistakes,
             result.remarks, tuple(result.see), result.place, verdict, reason,
         )  # fmt: skip
 

@@ -42,7 +42,7 @@ _Block = str | Table | _Heading | _Givens | _Row
 
 def _findings(decision: Decision) -> Iterator[str]:
     if decision.counterexample:
-        yield f"Counterexample {decision.counterexample}"
+        yield f"Counterexample{':' * (not decision.counterexample.point)} {decision.counterexample}"
     if decision.fix:
         yield f"Fix: {decision.fix.description}"
     if decision.provisos:

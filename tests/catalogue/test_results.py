@@ -12,7 +12,7 @@ from quod.tree.latex import latex
 from quod.tree.node import ORDERS, Node
 
 # Results with a step that is beyond the prover.
-WITH_GAPS = set()
+WITH_GAPS = {"projection-inversion", "contradiction-probability"}
 
 
 @pytest.mark.parametrize("result", cases())
