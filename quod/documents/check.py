@@ -19,10 +19,11 @@ from quod.documents.scan.blocks import Given, Heading, Problem
 from quod.documents.scan.document import scan_document
 from quod.documents.scan.tokens import Token
 from quod.documents.scopes import Scope, Scopes
+from quod.documents.sources import Place
 from quod.documents.steps import Decide, Step
 from quod.tree.givens import Givens
 from quod.tree.node import Node
-from quod.verdicts import Decision, Verdict
+from quod.verdicts import Decision, Formula, Verdict
 
 
 def default_decide(claim: Node, givens: Givens, seed: int) -> Decision:
@@ -47,6 +48,7 @@ class Checker:
         self._memory = Memory(self._scopes, declared, firm)
         self._judging = Judging(declared, firm, self._memory, decide, seed)
         self._roles = Roles(self._memory, self._judging)
+        self._printed: dict[Place, Formula | None] = {}
         self._last: Relation | None = None
 
     @property
@@ -131,6 +133,11 @@ class Checker:
 
     def _step(self, chain: Chain, at: int, relation: Relation, found: Finding, continues: bool = False) -> Step:
         sign = chain.signs[at]
+        decision = replace(found.decision, span=None)
+        if decision.verdict == Verdict.ASSUMED:
+            decision = replace(decision, claim=self._judging.printed(relation))
+        self._printed[sign.place] = decision.claim if decision.verdict == Verdict.ASSUMED else None
+        premises = (replace(one, formula=self._printed.get(one.place)) for one in dict.fromkeys(found.premises))
         place, source = sign.place, sign.source
         line = source.line(place.line)
         start = sign.start - place.column + 1
@@ -142,8 +149,8 @@ class Checker:
         ] or [sign]
         span = (min(token.start for token in on_line) - start, min(max(t.end for t in on_line) - start, len(line)))
         return Step(
-            place, line, span, relation.text, replace(found.decision, span=None), found.claim, found.givens,
-            tuple(dict.fromkeys(found.premises)), found.reading, self._scopes.title, continues or at > 0,
+            place, line, span, relation.text, decision, found.claim, found.givens,
+            tuple(premises), found.reading, self._scopes.title, continues or at > 0,
             found.proposals,
         )  # fmt: skip
 

@@ -42,12 +42,11 @@ class Firm:
             else:
                 return None
 
-    def can_read(self, text: str) -> bool:
+    def read(self, text: str) -> Node | None:
         try:
-            read_readings(text, read_givens(texts(self._declared.relevant(letters(text))[0])))
+            return read_readings(text, read_givens(texts(self._declared.relevant(letters(text))[0])))[0]
         except ReadError:
-            return False
-        return True
+            return None
 
     def judge(
         self, relation: Relation, conditions: Sequence[str], prose: Sequence[str], after: Relation | None

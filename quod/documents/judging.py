@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from quod.documents.chains.tidy import CLAIMS
 from quod.documents.declared import Declared, letters
 from quod.documents.firm import Firm, texts
 from quod.documents.infer.judge import Judge
@@ -12,6 +13,9 @@ from quod.documents.steps import Decide
 from quod.errors import ReadError
 from quod.read import read_givens
 from quod.tree.givens import Givens
+from quod.tree.latex import latex
+from quod.tree.plain import plain
+from quod.verdicts import Formula
 
 _BUILT_IN = ("e", r"\pi", "I")
 
@@ -25,7 +29,15 @@ class Judging:
         self._seed = seed
 
     def is_firm(self, relation: Relation) -> bool:
-        return self._may_be_firm(relation) and self._firm.can_read(relation.text)
+        return self._may_be_firm(relation) and self._firm.read(relation.text) is not None
+
+    def printed(self, relation: Relation) -> Formula | None:
+        """A definition or premise as quod reads it, if it can."""
+        relation = replace(relation, sign="=") if "=" in relation.sign else relation
+        if relation.sign not in CLAIMS or not relation.left.row or not relation.right.row:
+            return None
+        claim = self._firm.read(relation.text) or self._judge(relation, ()).read(relation)
+        return Formula(plain(claim), latex(claim)) if claim else None
 
     def has_givens(self, letter: str) -> bool:
         return bool(self._declared.relevant([letter])[0])

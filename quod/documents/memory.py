@@ -170,7 +170,7 @@ class Memory:
 
     def assume(self, relation: Relation) -> None:
         statement = self._declared.statement(relation.text, relation.place)
-        statement.is_readable = self._firm.can_read(relation.text)
+        statement.is_readable = self._firm.read(relation.text) is not None
         if self._declared.relevant(statement.letters)[0]:
             self._declared.add([statement])
         self.describe(relation)

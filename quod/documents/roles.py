@@ -103,7 +103,8 @@ class Roles:
             return self._premise(relation) if self._judging.is_firm(relation) else ASSUMED
         found = self._judging.claim(relation, setting.conditions)
         if found.holds:
-            return found
+            is_custom = is_named and not found.premises and not self._judging.is_firm(relation)
+            return ASSUMED if is_custom else found
         if not opens and relation.sign == "=" and relation.subject == _ZERO.row:
             # Each side of `0 = a = b` is zero, and may have been multiplied through.
             zero = replace(relation, right=_ZERO)

@@ -33,6 +33,7 @@ def rows(tokens: list[Token]) -> Iterator[list[Piece]]:
     tokens = _with_cases(_without_layout(tokens))
     row = [Piece()]
     nesting = brackets = 0
+    unclosed = _unclosed(tokens)
     for at, token in enumerate(tokens):
         text, piece = token.text, row[-1]
         if text == "{" or text.startswith(r"\begin{"):
@@ -43,7 +44,7 @@ def rows(tokens: list[Token]) -> Iterator[list[Piece]]:
             following = _following(tokens, at)
             if text in (ROW, "&") and (following in RELATIONS or following in ARROWS):
                 brackets = 0  # the row before left a bracket open, which is its fault alone
-            brackets = max(0, brackets + (text in _OPENING) - (text in _CLOSING))
+            brackets = max(0, brackets + (text in _OPENING and at not in unclosed) - (text in _CLOSING))
             if text == ROW and not brackets:
                 yield _finished(row)
                 row = [Piece()]
@@ -57,6 +58,17 @@ def rows(tokens: list[Token]) -> Iterator[list[Piece]]:
         if piece.tokens or text != " ":
             piece.tokens.append(token)
     yield _finished(row)
+
+
+def _unclosed(tokens: list[Token]) -> set[int]:
+    """A bracket that never closes must not hide the relations after it."""
+    opened: list[int] = []
+    for at, token in enumerate(tokens):
+        if token.text in _OPENING:
+            opened.append(at)
+        elif token.text in _CLOSING:
+            del opened[-1:]
+    return set(opened)
 
 
 def _separates(tokens: list[Token], at: int, row: list[Piece]) -> bool:

@@ -8,6 +8,7 @@ from quod.documents.terms.binders import with_binders
 from quod.documents.terms.parse import parse
 from quod.documents.terms.term import Kind, Row, Term, name, rewrite, show, walk
 from quod.documents.terms.vocabulary import letter_of
+from quod.tree.plain import plain_name
 
 _ESTIMATES = (r"\hat{", r"\tilde{")
 
@@ -34,16 +35,16 @@ def conventions(use: Term, notes: Notes) -> Iterator[Definition]:
         if not use.sub or count in "nNmM":
             member = name(use.text[5:-1], (name("i"),))._replace(bold=use.bold)
             mean = formula(rf"\frac{{1}}{{{count}}} \sum_{{i=1}}^{{{count}}} x")
-            yield Definition(use._replace(sup=()), (mean[0], mean[1]._replace(call=(member,))))
+            yield Definition(use._replace(sup=()), (mean[0], mean[1]._replace(call=(member,))), custom=f"{plain_name(use.text)} is a mean")
     elif use.text == r"\sigma" and use.call and not use.sub:
-        yield Definition(name(use.text)._replace(call=(name("t"),)), formula(r"\frac{1}{1 + e^{-t}}"))
+        yield Definition(name(use.text)._replace(call=(name("t"),)), formula(r"\frac{1}{1 + e^{-t}}"), custom="σ is the logistic function")
     elif letter.lower() == "softmax" and use.call and use.sub:
         whole = use._replace(sub=(), sup=())
         yield Definition(use._replace(sup=()), (Term(Kind.GROUP, "(", ((whole,),), use.sub),))
     elif use.text in ("B", r"\text{B}") and sum(term.text == "," for term in use.call) == 1:
         head = name(use.text)._replace(call=parse("a, b"))
         gamma = [name(r"\Gamma")._replace(call=parse(argument)) for argument in ("a", "b", "a + b")]
-        yield Definition(head, (Term(Kind.COMMAND, r"\frac", (tuple(gamma[:2]), (gamma[2],))),))
+        yield Definition(head, (Term(Kind.COMMAND, r"\frac", (tuple(gamma[:2]), (gamma[2],))),), custom="B is the beta function")
     # Authors drop the hats of estimates once they are fitting them.
     for hatted in notes.definitions(rf"\hat{{{use.text}}}"):
         if not any(term.text == use.text for term in walk(hatted.body)) and any(

@@ -38,6 +38,10 @@ def traits_by_use(rows: list[Row], symbols: Symbols) -> dict[Key, set[str]]:
                 positive((following,))
             elif term.text == r"\sqrt":
                 positive(term.parts[0])
+            elif term.text == known.INDICATOR and len(sides := split(term.call, "=", r"\ne")) == 2:
+                for name, value in zip(sides, sides[::-1], strict=True):
+                    if len(name) == 1:
+                        mark(name[0], {"0": "binary", "1": "binary", "- 1": "sign"}.get(show(value), "integer"))
             elif term.text == r"\Gamma":
                 for inner in walk(term.call):
                     mark(inner, "positive")

@@ -1,5 +1,6 @@
 """Choose which symbols are numbers, vectors and matrices: by type face, by the prose, and by what fits."""
 
+from collections.abc import Iterator
 from itertools import combinations
 
 from quod.documents.infer.notes import Notes
@@ -7,7 +8,7 @@ from quod.documents.infer.shapes import ENTRYWISE, MATRIX, MISFIT, NUMBER, ROW_V
 from quod.documents.infer.symbols import FUNCTION, Key, Symbols
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.patterns import is_index_letter
-from quod.documents.terms.term import TRANSPOSE, Kind, Row, Term, walk
+from quod.documents.terms.term import TRANSPOSE, Kind, Row, Term, split, walk
 
 _ARRAY_SIGNS = frozenset({known.TRACE, r"\det", r"\|", r"\odot", r"\succ", r"\succeq", r"\langle", "I"})
 _MAX_WORK = 6000  # terms looked at
@@ -20,7 +21,7 @@ def _prior(key: Key, use: Term, notes: Notes, has_arrays: bool) -> Costs:
     if key.indices == 2:
         return {NUMBER: 0}
     letter = known.letter_of(use.text)
-    is_capital = letter[:1].isupper() and len(use.text) < 20 and r"\mathcal" not in use.text and r"\text" not in use.text
+    is_capital = _is_capital(use)
     costs: Costs
     if use.bold:
         costs = {MATRIX: 0, VECTOR: 1} if is_capital else {VECTOR: 0, MATRIX: 3}
@@ -37,6 +38,28 @@ def _prior(key: Key, use: Term, notes: Notes, has_arrays: bool) -> Costs:
     if said is not None and not (use.bold and said == NUMBER):
         costs = {kind: cost + (1.4 if sizes is None else 3) for kind, cost in costs.items()} | {said: 0}
     return costs
+
+
+def _where_vectors_stand(row: Row) -> Iterator[Term]:
+    """The names that end a transposed factor, a norm, or a factor that follows a transpose or a capital."""
+    for before, term in zip((None, *row), row, strict=False):
+        follows = before is not None and (TRANSPOSE in before.sup or _is_capital(before))
+        if follows or TRANSPOSE in term.sup or term.text == r"\|":
+            yield from _last_factors(term)
+        for inner in term.rows:
+            yield from _where_vectors_stand(inner)
+
+
+def _last_factors(term: Term) -> Iterator[Term]:
+    if term.kind is not Kind.GROUP:
+        yield term
+    for factors in split(term.parts[0], "+", "-") if term.kind is Kind.GROUP and term.text != "|" else ():
+        yield from _last_factors(factors[-1]) if factors else ()
+
+
+def _is_capital(term: Term) -> bool:
+    is_letter = term.kind is Kind.NAME and not term.text.startswith((r"\mathcal", r"\text"))
+    return is_letter and known.letter_of(term.text)[:1].isupper()
 
 
 def fitted(rows: list[Row], symbols: Symbols, notes: Notes, fixed: dict[Key, int]) -> Layout:
@@ -62,7 +85,10 @@ def fitted(rows: list[Row], symbols: Symbols, notes: Notes, fixed: dict[Key, int
             tried[signature] = (layout.cost + sum(priors[key][kind] for key, kind in kinds.items()), layout)
         return tried[signature]
 
-    cost, best = scored({key: min(costs, key=costs.__getitem__) for key, costs in priors.items()})
+    plain = {key: min(costs, key=costs.__getitem__) for key, costs in priors.items()}
+    placed = {symbols.key(term) for row in rows for term in _where_vectors_stand(row)}
+    vectors = {key: VECTOR for key in plain if key in placed and plain[key] == NUMBER and VECTOR in priors[key]}
+    cost, best = min(scored(plain), scored(plain | vectors), key=lambda found: found[0])
     width = 1
     while best.cost >= (1, 1.5, MISFIT)[min(width, 3) - 1] and width < 4:
         changes = [(key, kind) for key, costs in priors.items() for kind in costs if kind != best.kinds[key]]

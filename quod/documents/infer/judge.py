@@ -17,7 +17,7 @@ from quod.documents.relations import Finding, Relation, undecided
 from quod.documents.steps import Decide
 from quod.documents.terms.term import Kind, Row, free_names, show, sign, walk
 from quod.errors import ReadError
-from quod.read import read_expression
+from quod.read import read_expression, read_givens, read_readings
 from quod.tree import build
 from quod.tree.givens import Givens
 from quod.tree.node import Node
@@ -75,6 +75,22 @@ class Judge:
                     break
         return self._failure()
 
+    def read(self, relation: Relation) -> Node | None:
+        """As it stands, with nothing expanded or decided."""
+        left, right = relation.left.row, relation.right.row
+        defines = relation.sign == "=" and len(left) == 1 and bool(left[0].call) and left[0].kind is Kind.NAME
+        try:
+            draft = self._trial.draft((right if defines else (*left, sign(relation.sign), *right),), False)
+            if draft.opaque.meanings or draft.is_lossy:
+                return None
+            reading = self._trial.readings(draft, False)
+            text, lines = show(reading.rows[0]), reading.givens(frozenset(), {})
+            if defines:
+                lines.append(f"{show(left)} := {text}")
+            return read_readings(f"{show(left)} = {text}" if defines else text, read_givens(lines))[0]
+        except ReadError:
+            return None
+
     def _versions(self, pair: Pair, kept: frozenset[str]) -> Iterator[Pair]:
         seen = set()
         for version in Expander(self._notes, kept).versions(pair):
@@ -129,7 +145,7 @@ class Judge:
     def _sourced(found: Finding, pair: Pair) -> Finding:
         used = dict.fromkeys(pair.used)
         sources = tuple(definition.source for definition in used if definition.source)
-        customs = (f"{show((one.head,))} := {show(one.body)}" for one in used if not one.source)
+        customs = (one.custom for one in used if one.custom)
         return replace(found, premises=found.premises + sources).inferred(*customs)
 
     def _failure(self) -> Finding:

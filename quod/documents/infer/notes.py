@@ -39,6 +39,7 @@ class Definition:
     source: Premise | None = None  # None for a convention
     order: int = -1
     is_doubtful: bool = False
+    custom: str = ""  # a convention, in words
 
 
 def is_special(value: Row) -> bool:

@@ -41,12 +41,12 @@ _COVARIANCES = frozenset({"Sigma", "Lambda", "Omega", "Psi", *"SKCHQPRV"})
 _CUSTOMS = {
     Charity.SIMPLEX: ("simplex", {"pi", "gamma", "alpha", "theta", "phi", "mu", "lambda", *"pqytrwIzP"}),
     Charity.BINARY: ("binary", set("ytz")),
-    Charity.SIGNS: ("sign", {"sigma", *"yts"}),
+    Charity.SIGNS: ("sign", set("yts")),
     Charity.ORTHOGONAL: ("orthogonal", set("UVQPR")),
     Charity.IDEMPOTENT: ("idempotent", set("HPM")),
 }
 _RANGES = {
-    "binary": r"\in \{0, 1\}", "sign": r"\in \{-1, 1\}", "chance": r"\in (0, 1)", "signed": r"\in (-1, 1)",
+    "sign": r"\in \{-1, 1\}", "binary": r"\in \{0, 1\}", "chance": r"\in (0, 1)", "signed": r"\in (-1, 1)",
     "positive": "> 0",
 }  # fmt: skip
 
@@ -202,10 +202,10 @@ class Reading:
             if said or (not is_described and (letter in _COVARIANCES or is_inverted)):
                 traits.add("positive definite")
         if Charity.USUAL in charities and self.layout.kinds[key] == NUMBER and key not in self.random:
-            traits.add("chance")
+            traits |= {"chance"} if "integer" not in traits else set()
         for charity, (trait, customary) in _CUSTOMS.items():
             if charity in charities and (letter in customary or (trait == "simplex" and not letter)):
-                traits = (traits - {"binary"}) | {trait}
+                traits.add(trait)
         if Charity.CENTRED in charities and key in self.random and letter in ("epsilon", "varepsilon", *"euzZnv"):
             traits.add("centred")
         return traits

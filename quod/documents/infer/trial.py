@@ -21,7 +21,7 @@ from quod.tree import build
 from quod.tree.givens import Givens
 from quod.tree.node import Node
 from quod.tree.plain import plain_name
-from quod.tree.walk import substitute
+from quod.tree.walk import substitute, transform
 from quod.verdicts import Counterexample, Decision, Verdict
 
 MAX_DECISIONS = 40
@@ -50,7 +50,7 @@ class Trial:
         self._attempts: dict[object, Finding] = {}
         self._undecided = self._typed = 0
         self.draft = cache(self._draft)
-        self._readings = cache(self._reading)
+        self.readings = cache(self._reading)
         self.error = ""  # why the first reading that could not be read was not
 
     @property
@@ -122,9 +122,9 @@ class Trial:
             for letter, law in sorted(laws.items())
         ]
         draft = self.draft((*rows, *given, *densities), coarse and not laws)
-        reading, opaque = self._readings(draft, False), draft.opaque
+        reading, opaque = self.readings(draft, False), draft.opaque
         if Charity.COLUMNS in charities and reading.ties:
-            reading = self._readings(draft, True)
+            reading = self.readings(draft, True)
         if reading.layout.misfits:
             if not reading.is_evident:
                 raise ReadError("quod found no shapes for its symbols that fit")
@@ -166,13 +166,11 @@ class Trial:
             odd = [givens.symbols[text] for text in sorted(side.free - other.free) if text in givens.symbols]
             sizes = {text for symbol in givens.symbols.values() for size in symbol.node.shape for text in size.free}
             odd = [symbol for symbol in odd if symbol.node.name not in sizes]
-            if any(symbol.random or symbol.parameters is not None for symbol in odd):
-                return False
             twins = {symbol.node.name: build.symbol(r"\dot" + symbol.node.name, symbol.node.shape) for symbol in odd}
             symbols = {twins[s.node.name].name: replace(s, node=twins[s.node.name]) for s in odd}
-            facts = (substitute(fact, twins) for fact in givens.facts if fact.free & twins.keys())
+            facts = (_renamed(fact, twins) for fact in givens.facts if fact.free & twins.keys())
             both = replace(givens, symbols={**givens.symbols, **symbols}).assuming(*facts)
-            if odd and not self._decided(build.relation("eq", side, substitute(side, twins)), both).holds:
+            if odd and not self._decided(build.relation("eq", side, _renamed(side, twins)), both).holds:
                 return False
         return True
 
@@ -188,6 +186,14 @@ class Trial:
             self._tried[key] = found = Finding(self._decide(claim, givens, self._seed), claim, givens)
             self._undecided += not (found.holds or found.fails)
         return self._tried[key]
+
+
+def _renamed(node: Node, twins: dict[str, Node]) -> Node:
+    def call(part: Node) -> Node:
+        is_twin = part.op == "call" and part.name in twins
+        return build.call(twins[part.name].name, part.args, part.shape) if is_twin else part
+
+    return transform(substitute(node, twins), call)
 
 
 def _is_about(fact: Relation, letters: set[str]) -> bool:
