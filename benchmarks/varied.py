@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _FALSE_SHARE = 0.1
-_STEPS_A_SECTION = 5
 
 
 @dataclass(frozen=True)
@@ -100,7 +99,7 @@ def write_claims(path: Path, listed: list[Claim]) -> Path:
 def write_document(path: Path, listed: list[Claim]) -> Path:
     lines = [r"\documentclass{article}", r"\begin{document}"]
     for number, claim in enumerate(listed):
-        lines += [rf"\section{{Part {number}}}"] * (number % _STEPS_A_SECTION == 0)
+        lines += [rf"\section{{Exercise {number}}}"]
         lines += [*(f"% given: {given}" for given in claim.given), "We have", rf"\[ {claim.text} \]"]
     path.write_text("\n".join([*lines, r"\end{document}", ""]), encoding="utf-8")
     return path
