@@ -15,7 +15,7 @@ from quod.refute.exact.reals import ONE, ZERO, Real, rational_near, to_float
 from quod.refute.finding import FAR, Status
 from quod.refute.following import with_followers
 from quod.refute.points.draws import SIMPLEST, STYLES, Drawn
-from quod.refute.points.plan import plan_for
+from quod.refute.points.plan import plan_for, prepared
 from quod.refute.show import counterexample
 from quod.refute.shrink import shrink
 from quod.refute.trial import TOO_MUCH_WORK, Trial, Trials
@@ -104,9 +104,13 @@ def _tried(trials: Trials, effort: Effort) -> Iterator[Trial]:
         trial = trials.fresh(SIMPLEST if stuck else next(styles), effort.each)
         overworked = trial.finding.note == TOO_MUCH_WORK
         stuck = not stuck and (overworked or (trial.point is None and count % 3 == 2))
-        work += trial.work // 2 * overworked
+        work += effort.each // 4 * (overworked and not count)  # a first try that is too large is forgiven
         yield trial
-        if 0 < trial.finding.margin < FAR and trial.finding.margin not in seen:
+        if (
+            0 < trial.finding.margin < FAR
+            and trial.work < effort.descent // 20
+            and trial.finding.margin not in seen
+        ):
             seen.add(trial.finding.margin)
             close.append(trial)
         work -= trial.work
@@ -147,7 +151,7 @@ def trials_of(
     """For an unfolded claim and givens. The points also have values for the named symbols."""
     rng = Random(f"{seed} {effort.points}")
     for angle in angles(claim, givens):
-        plan = plan_for(givens.assuming(*angle.premises).unfolded(), claim.free | names, claim)
+        plan = plan_for(prepared(givens.assuming(*angle.premises)), claim.free | names, claim)
         trials = Trials(plan, angle.test, rng, _landmarks((claim, *plan.facts)))
         for trial in _tried(trials, effort.share(4 if angle.tied else 2 if angle.premises else 1)):
             yield angle, trials, trial
@@ -157,7 +161,7 @@ def search(
     claim: Node, givens: Givens, seed: int = 0, effort: Literal["quick", "full"] | Effort = "full"
 ) -> Search:
     """A counterexample satisfies every given, and is confirmed in rationals or balls."""
-    claim, givens = unfold(claim), givens.unfolded()
+    claim, givens = unfold(claim), prepared(givens)
     budget = effort if isinstance(effort, Effort) else _EFFORTS[effort]
     try:
         claim = with_followers(claim, givens)

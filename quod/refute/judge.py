@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from flint import arb, fmpq
 
+from quod.refute.analysis.line import NONE
 from quod.refute.behaviour import judge_behaviour
 from quod.refute.chance.sources import sources_of
 from quod.refute.evaluate import Scope, Value
@@ -71,12 +72,24 @@ def _side(node: Node, scope: Scope) -> Value | Undefined:
     return value
 
 
+def _unattained(claim: Node, scope: Scope) -> Finding | None:
+    """In a bound, or at some values of a parameter, texts write `min` for an infimum; a plain value they do not."""
+    for side in claim.args if claim.op == "eq" and not claim.free else ():
+        if side.op in ("minimum", "maximum") and side.name != "bound" and scope.optimum(side).flaw == NONE:
+            return Finding(
+                Status.FAILS,
+                note=f"there is no {side.op}: {{}} is approached, and never reached",
+                mentions=(scope(side),),
+            )
+    return None
+
+
 def _relation(claim: Node, scope: Scope, point: Point) -> Finding:
     if not any(side.op in OPTIMA for side in claim.args):
         return _compared(claim, scope, point)
     exact = silent()
     with suppress(NoValue), metered(meter().left * 3 // 4) as inner, suppress(OutOfWork):
-        exact = _compared(claim, scope, point)
+        exact = _unattained(claim, scope) or _compared(claim, scope, point)
         if exact.status is not Status.SILENT and not (inner.estimated or inner.simulated):
             return exact
     with suppress(NoValue):

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from quod.refute.exact.reals import HALF, ONE, TWO, ZERO, Real, rational_near, simplest_between, to_float
-from quod.refute.points.draws import Drawn
+from quod.refute.points.draws import Drawn, Key
 from quod.refute.trial import Trial, Trials
 
 _SIMPLEST = (ZERO, ONE, -ONE, TWO, HALF)
+_REDRAWS = 3
 _KINDS = ("size", "option", "number")
 
 
@@ -36,23 +37,38 @@ def _simpler(drawn: Drawn) -> Iterator[Real]:
     return iter(sorted(shorter, key=_length))
 
 
+def _presets(trial: Trial, key: Key) -> Iterator[dict[Key, Real]]:
+    """Simpler in this draw: alone, with the draws that equal it, or for a size with all else drawn anew."""
+    taken = trial.point.draws.taken if trial.point else {}
+    if key not in taken:
+        return
+    drawn = taken[key]
+    twins = [other for other, each in taken.items() if (each.kind, each.value) == (drawn.kind, drawn.value)]
+    for value in _simpler(drawn):
+        yield trial.preset | {key: value}
+        if len(twins) > 1 and twins[0] == key and drawn.kind != "option":
+            yield trial.preset | dict.fromkeys(twins, value)
+        if drawn.kind == "size" and value > 1:
+            structure = {other: each.value for other, each in taken.items() if each.kind != "number"}
+            yield from [structure | {key: value}] * _REDRAWS
+
+
+def _is_as_plain(trial: Trial, failing: Trial) -> bool:
+    """Both sides are not given up for a note, nor an exact value for a simulated one."""
+    return trial.simulated <= failing.simulated and len(trial.finding.sides) >= len(failing.finding.sides)
+
+
 def shrink(failing: Trial, trials: Trials, work: int) -> Trial:
-    """A point that shows both sides is not given up for one that does not, nor an exact one for a simulated."""
-    changed = True
-    while changed and failing.point:
-        changed = False
-        taken = failing.point.draws.taken
+    before = None
+    while failing is not before and failing.point:
+        before, taken = failing, failing.point.draws.taken
         for key in sorted(taken, key=lambda key: _KINDS.index(taken[key].kind)):
-            current = failing.point.draws.taken if failing.point else {}
-            for value in _simpler(current[key]) if key in current else ():
+            for preset in _presets(failing, key):
                 if work <= 0:
                     return failing
-                trial = trials.replay(failing.preset | {key: value}, 3 * failing.work + 2000)
+                trial = trials.replay(preset, 3 * failing.work + 2000)
                 work -= trial.work
-                plain = trial.simulated <= failing.simulated and len(trial.finding.sides) >= len(
-                    failing.finding.sides
-                )
-                if trial.refutes and plain:
-                    failing, changed = trial, True
+                if trial.refutes and _is_as_plain(trial, failing):
+                    failing = trial
                     break
     return failing

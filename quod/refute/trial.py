@@ -49,6 +49,10 @@ class Trials:
     landmarks: Sequence[Real] = ()
     fixed: Mapping[str, Value] = field(default_factory=dict)
 
+    _settled: set[tuple[tuple[int, int], ...]] = field(
+        default_factory=set
+    )  # points with nothing more to tell
+
     def fresh(self, style: Style, work: int) -> Trial:
         return self._run(Draws(self.rng, style, self.landmarks), work)
 
@@ -62,8 +66,13 @@ class Trials:
                 built = construct(self.plan, draws, self.fixed)
                 if meter.estimated or meter.simulated:
                     raise NoPoint
-                point = built
-                finding = self.test(point)
+                point, drawn = built, len(draws.taken)
+                key = tuple((int(each.value.p), int(each.value.q)) for each in draws.taken.values())
+                if not draws.replaying and key in self._settled:
+                    finding = silent()
+                else:
+                    finding = self.test(point)
+                    self._settled.update([key] if drawn == len(draws.taken) else [])
             except NoPoint as failure:
                 finding = silent(_obstacle(failure))
             except NoValue as error:

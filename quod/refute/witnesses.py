@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from quod.refute.finding import HOLDS
 from quod.refute.points.draws import EDGES, PLAIN, SIMPLEST, STYLES, VARIED
-from quod.refute.points.plan import INDEPENDENCE, Plan, plan_for, size_of_full_rank
+from quod.refute.points.plan import INDEPENDENCE, Plan, plan_for, prepared, size_of_full_rank
 from quod.refute.trial import Trials
 from quod.tables.distributions import DISTRIBUTIONS
 from quod.tree import build
@@ -18,7 +18,7 @@ from quod.tree.givens import Givens
 from quod.tree.node import Node
 from quod.tree.walk import subtrees, variable_of
 
-_WORK, _WORK_EACH = 600_000, 200_000
+_WORK, _WORK_EACH = 500_000, 200_000
 
 
 class Witness(NamedTuple):
@@ -36,14 +36,14 @@ def _witness(plan: Plan, seed: int) -> Witness:
         if trial.point:
             return Witness(True)
         clashes[trial.finding.note] += bool(trial.finding.note)
-        work -= trial.work + 500
+        work -= trial.work + 1000
         if work <= 0 or not plan.symbols:
             break
     return Witness(False, clashes.most_common(1)[0][0] or "they could not be met together")
 
 
 def _without_the_evident(givens: Givens, facts: tuple[Node, ...]) -> tuple[Node, ...]:
-    """Facts that imply these can be met, for arrays that are too large to build.
+    """Facts that imply these can be met, and that spare building large arrays.
 
     A matrix with nothing but properties can be an identity, padded with zeros; and random symbols with
     nothing but one law each can be independent draws.
@@ -93,16 +93,16 @@ def _of_facts(givens: Givens, facts: Iterable[Node], seed: int) -> Witness:
     for fact in facts:
         if fact not in met:
             plan = plan_for(givens if fact.free else Givens(facts=(fact,)), fact.free)
-            if not (found := _witness(plan, seed)).found:
-                rest = _without_the_evident(givens, plan.facts)
-                if rest == plan.facts or not _of_facts(replace(givens, facts=rest), rest, seed).found:
-                    return found
+            rest = _without_the_evident(givens, plan.facts)
+            evident = rest != plan.facts and _of_facts(replace(givens, facts=rest), rest, seed).found
+            if not evident and not (found := _witness(plan, seed)).found:
+                return found
             met.update(plan.facts)
     return Witness(True)
 
 
 def witness(givens: Givens, provisos: Iterable[Node] = (), seed: int = 0) -> Witness:
-    givens = givens.assuming(*provisos).unfolded()
+    givens = prepared(givens.assuming(*provisos))
     return _of_facts(givens, givens.facts, seed)
 
 

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from random import Random
 
+from soundness.mutations import mutant, mutated
+from soundness.random_claims import random_claim
+
 from quod import refute
 from quod.errors import ReadError
 from quod.prove.kernel import prove
 from quod.refute.hunt import Effort
 from quod.tree.latex import latex
-from soundness.mutations import mutant, mutated
-from soundness.random_claims import random_claim
 
 # A twentieth of the usual budget: a search for a proof of a false claim mostly runs until it is spent.
 PROOF_WORK = 20_000

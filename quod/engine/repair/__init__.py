@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from quod import refute
 from quod.engine.decide import formula
-from quod.engine.repair.conditions import conditions
+from quod.engine.repair.conditions import conditions, in_words
 from quod.engine.repair.edits import LAST_RESORT, LIKELY, UNLIKELY, Edit, edits
 from quod.prove.kernel import prove
 from quod.refute.sieve import Sieve
@@ -72,7 +72,7 @@ def _edited(found: Iterator[Edit]) -> Iterator[_Candidate]:
 def _candidates(claim: Node, givens: Givens, sieve: Sieve) -> Iterator[_Candidate]:
     yield from _edited(edits(claim, givens, LIKELY))
     yield from _recomputed(claim, sieve)
-    missing = (_Candidate(claim, f"holds if {plain(fact)}", fact) for fact in conditions(claim, givens))
+    missing = (_Candidate(claim, f"holds if {in_words(fact)}", fact) for fact in conditions(claim, givens))
     # An inequality more often lacks a condition, and an equation a symbol.
     yield from missing if claim.op != "eq" else ()
     yield from _edited(edits(claim, givens, UNLIKELY))

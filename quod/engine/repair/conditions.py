@@ -6,6 +6,7 @@ from itertools import combinations
 from quod.tree import build
 from quod.tree.givens import Givens, Symbol
 from quod.tree.node import Node
+from quod.tree.plain import plain
 from quod.tree.walk import unused_symbol
 
 _SQUARE = ("symmetric", "invertible", "positive semidefinite", "positive definite", "orthogonal", "diagonal")
@@ -51,6 +52,15 @@ def _of_symbol(symbol: Symbol, taken: frozenset[str]) -> Iterator[Node]:
         yield from _of_matrix(node)
     if symbol.random and not symbol.count:
         yield build.relation("eq", build.expectation(node), build.zeros(node.shape))
+
+
+def in_words(fact: Node) -> str:
+    if fact.op in ("property", "function_property"):
+        return f"{plain(fact.args[0])} {'has' if fact.name.startswith('full') else 'is'} {fact.name}"
+    if fact.op == "independent":
+        *others, last = map(plain, fact.args)
+        return f"{', '.join(others)} and {last} are independent"
+    return plain(fact)
 
 
 def conditions(claim: Node, givens: Givens) -> Iterator[Node]:

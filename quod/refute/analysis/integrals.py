@@ -5,10 +5,10 @@ from collections.abc import Callable
 from flint import fmpq
 
 from quod.refute.analysis.pieces import Piece, is_continuous, pieces
-from quod.refute.analysis.quadrature import quadrature
+from quod.refute.analysis.quadrature import add_up, quadrature
 from quod.refute.exact import terms
 from quod.refute.exact.expansion import Expansion, Factors, base_of, coefficients_in
-from quod.refute.exact.meter import Undefined, Unknown, attempt, meter
+from quod.refute.exact.meter import Divergent, Undefined, Unknown, attempt, meter
 from quod.refute.exact.reals import (
     HALF,
     INFINITY,
@@ -34,6 +34,8 @@ def integrate(term: Scalar, x: Variable, low: Scalar, high: Scalar) -> Scalar:
             lambda: -integrate_up(term, x, high, low),
             lambda: integrate_up(term, x, low, high),
         )
+    except Divergent:
+        raise
     except Undefined as error:
         raise Unknown(f"an integrand is undefined: {error}") from error
 
@@ -42,9 +44,8 @@ def integrate_up(term: Scalar, x: Variable, low: Scalar, high: Scalar) -> Scalar
     """Where `low` is known not to be above `high`."""
     if low is high or is_exactly(terms.equal(low, high), ONE):
         return ZERO
-    return terms.total(
-        _over_piece(part, x) for piece in pieces(term, x, low, high) for part in _between_poles(piece, x)
-    )
+    parts = (part for piece in pieces(term, x, low, high) for part in _between_poles(piece, x))
+    return add_up([_over_piece(part, x) for part in parts])
 
 
 def _between_poles(piece: Piece, x: Variable) -> list[Piece]:

@@ -11,7 +11,8 @@ from flint import acb, arb, ctx, fmpq
 from quod.refute.analysis.asymptotics import Asymptote, approaching, inside
 from quod.refute.analysis.roots import value_at
 from quod.refute.exact import reals, terms
-from quod.refute.exact.meter import NoValue, OutOfWork, Unknown, meter, spend
+from quod.refute.exact.expansion import Expansion, joined
+from quod.refute.exact.meter import Divergent, NoValue, OutOfWork, Unknown, attempt, meter, spend
 from quod.refute.exact.reals import ZERO, Infinite, Real, settle
 from quod.refute.exact.slopes import differentiate
 from quod.refute.exact.terms import Scalar, Variable, apply
@@ -51,6 +52,7 @@ def _complex(op: str, *args: Any) -> Any:
     if len(args) != 1:
         return _NOWHERE
     z = args[0]
+    spend(30 if op in ("Phi", "erf", "gamma", "factorial", "digamma") else 2)
     match op:
         case "log":
             return z.log(analytic=True)
@@ -118,15 +120,28 @@ def _improper(term: Scalar, x: Variable, inner: Real, end: Real) -> Real:
                 break
     if tail is None:
         start, tail = _negligible_from(along, t), arb(0, _TOLERANCE)
-    return tail + _proper(terms.substitute(along * t, {t: apply("exp", u)}), u, ZERO, arb(start).log())
+    stretched = terms.substitute(along * t, {t: apply("exp", u)})
+    with attempt(5_000):
+        # Powers and logarithms of exp(u) are tame only once they are simplified; multiplying out would cancel.
+        if len(monomials := Expansion([u]).monomials(stretched)) <= 4:
+            stretched = terms.total(c * joined(factors) for c, factors in monomials)
+    return tail + _proper(stretched, u, ZERO, arb(start).log())
 
 
 def _negligible_from(along: Scalar, t: Variable) -> Real:
     for start in (fmpq(2**bits) for bits in (4, 6, 10, 20, 45)):
-        if all(abs(value_at(along * t, t, start * step)) < _TOLERANCE / 64 for step in (1, fmpq(9, 7), 2)):
+        if all(
+            abs(arb(value_at(along * t, t, start * step))) < _TOLERANCE / 64 for step in (1, fmpq(9, 7), 2)
+        ):
             meter().estimated = True
             return start
     raise Unknown("the tail of an integral could not be bounded")
+
+
+def add_up(parts: list[Scalar]) -> Scalar:
+    if len({part.direction for part in parts if isinstance(part, Infinite)}) > 1:
+        raise Divergent("the integral diverges, to both infinities")
+    return terms.total(parts)
 
 
 def quadrature(term: Scalar, x: Variable, low: Real, high: Real) -> Real:
@@ -138,4 +153,4 @@ def quadrature(term: Scalar, x: Variable, low: Real, high: Real) -> Real:
         (_proper if is_regular else _improper)(term, x, inner, end)
         for is_regular, end in zip(regular, (low, high), strict=True)
     )
-    return settle(up - down)
+    return add_up([up, -down])

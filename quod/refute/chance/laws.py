@@ -29,6 +29,12 @@ class Wanted:
     def flat(self) -> list[Scalar]:
         return [entry for parameter in self.parameters for entry in parameter.entries]
 
+    @property
+    def means(self) -> list[Scalar]:
+        """Of a normal law, where one number may stand for every entry."""
+        mean, covariance = self.parameters
+        return mean.entries * (covariance.height // len(mean.entries))
+
     def masses(self) -> tuple[int, list[Real]] | None:
         found = sources.masses(self.name, self.flat)
         return found if found and all(type(mass) is fmpq for mass in found[1]) else None
@@ -64,16 +70,14 @@ def _normal_noise(variance: Scalar) -> Scalar:
 
 def _normal(wanted: Wanted, shared: list[Named], side: Real) -> list[Scalar]:
     """Uses up the shared sources first, and adds its new ones to them."""
-    mean, covariance = wanted.parameters
-    factors = factorised(covariance)
+    factors = factorised(wanted.parameters[1])
     noises = [
         side * terms.square_root(terms.divide(variance, source.parameters[0])) * source
         for (_, variance), source in zip(factors, shared, strict=False)
     ]
     fresh = [_normal_noise(variance) for _, variance in factors[len(noises) :]]
     shared += [noise for noise in fresh if isinstance(noise, Named)]
-    means = mean.entries * (covariance.height if len(mean.entries) == 1 else 1)
-    return combined(means, [column for column, _ in factors], noises + fresh)
+    return combined(wanted.means, [column for column, _ in factors], noises + fresh)
 
 
 def apart(wanted: Wanted) -> list[Scalar]:
@@ -128,8 +132,11 @@ def _following(wanted: Wanted, upper: Scalar) -> list[Scalar] | None:
     return None
 
 
-def coupled(group: list[Wanted], opposed: bool) -> list[list[Scalar]]:
-    """A draw from each law, as dependent on the others as can be arranged exactly."""
+def coupled(group: list[Wanted], opposed: bool, flipped: bool) -> list[list[Scalar]]:
+    """A draw from each law, as dependent on the others as can be arranged exactly.
+
+    With `flipped`, normal draws agree in size and have independent signs: uncorrelated, and not independent.
+    """
     if len(group) == 1:
         return [apart(group[0])]
     if any(unknowns_of(value) for wanted in group for value in wanted.flat):
@@ -140,7 +147,8 @@ def coupled(group: list[Wanted], opposed: bool) -> list[list[Scalar]]:
     for k, wanted in enumerate(group):
         twin = next((j for j in range(k) if group[j].name == wanted.name), None)
         if wanted.name == "normal":
-            drawn[k] = _normal(wanted, shared, -ONE if opposed else ONE)
+            side = Finite([HALF, HALF]).taking([-ONE, ONE]) if flipped else -ONE if opposed else ONE
+            drawn[k] = _normal(wanted, shared, side)
         elif k in drawn or twin is None:
             drawn[k] = drawn.get(k) or apart(wanted)
         elif _same(wanted.flat, group[twin].flat) and not opposed:

@@ -40,7 +40,7 @@ def merged(term: Scalar, kept: Kept) -> Change | None:
     """Fewer sources under the term's only non-linear function of a sum."""
     parts = terms.subterms(term, frozenset(live_in(term, kept)))
     inner = [part for part in parts if part.op not in ("add", "mul", "variable", "table", "exp")]
-    inner = [part for part in inner if len(live_in(part, kept)) > 1]
+    inner.sort(key=lambda part: len(live_in(part, kept)) < 2)
     lines = [switch_of(part) if part.op in KINKS else part.args[0] for part in inner]
     if lines and (turn := rotation(lines[0], kept)):
         # Only if every other sum moves along, so that the exchanges come to an end.

@@ -41,7 +41,7 @@ from quod.refute.exact.reals import (
     is_whole,
     sign,
 )
-from quod.refute.exact.terms import Scalar, Variable, divide, substitute
+from quod.refute.exact.terms import Scalar, Term, Variable, divide, substitute
 
 _FEW_OUTCOMES = 40
 
@@ -53,7 +53,7 @@ def expectation(term: Scalar, bounded: bool = False, kept: Kept = frozenset()) -
     try:
         if kept or finite_only(sources_of(term)) or meter().left < 300_000:
             return _mean(term, kept)
-        with attempt(meter().left // 2):
+        with attempt(min(meter().left // 2, 150_000 if bounded else 300_000)):
             return _mean(term, kept)
     except Undefined as error:
         raise Unknown(f"a random quantity is sometimes undefined: {error}") from error
@@ -129,7 +129,25 @@ def _of_group(factors: Factors, kept: Kept) -> Scalar:
         return term
     if change := merged(term, kept):
         return _mean(substitute(term, change), kept)
+    if len(factors) == 1 and first.op in ("max", "min") and is_whole(k := factors[0][1]) and k > 0:
+        if len(live) > 1 and not finite_only(live) and _are_apart(first, kept):
+            return _by_tails(first, k, kept)
     return _integrating(term, min(live, key=lambda source: not isinstance(source, Finite)), kept)
+
+
+def _are_apart(extreme: Term, kept: Kept) -> bool:
+    """Whether no two of the quantities under a maximum or minimum share a source."""
+    sides = [set(map(chance.root_of, live_in(arg, kept))) for arg in extreme.args]
+    nested = (arg for arg in extreme.args if isinstance(arg, Term) and arg.op == extreme.op)
+    return sides[0].isdisjoint(sides[1]) and all(_are_apart(arg, kept) for arg in nested)
+
+
+def _by_tails(quantity: Scalar, order: Real, kept: Kept) -> Scalar:
+    """A moment from the distribution function, which for an extreme of independent quantities is a product."""
+    t = Variable(positive=True)
+    above, below = (_mean(terms.greater(*pair), kept) for pair in ((quantity, t), (-t, quantity)))
+    slope = order * terms.power(t, order - 1)
+    return integrate_up(slope * (above + terms.power(-ONE, order) * below), t, ZERO, INFINITY)
 
 
 def _integrating(term: Scalar, source: Source, kept: Kept) -> Scalar:

@@ -22,6 +22,10 @@ class Undefined(NoValue):
     """Strictly outside the domain of a log, root or power, or an optimum without exactly one optimiser."""
 
 
+class Divergent(Undefined):
+    """An integral without a value, though its integrand has one."""
+
+
 class Unknown(NoValue):
     """Beyond the evaluator."""
 

@@ -141,7 +141,7 @@ def _fixed(demands: Demands, point: Point, key: Key) -> dict[str, Value]:
     only = demands.blanks[name]
     if name in point.plan.sizes and isinstance(only, Variable) and demands.domains[only].integer:
         entries = {only: draws.size((*key, name), demands.domains[only])}
-    elif any(atom.node.op in SPECTRA and name in atom.node.args[0].free for atom in demands.others):
+    elif any(atom.node.op in SPECTRA and name == atom.node.args[0].name for atom in demands.others):
         entries = dict.fromkeys(demands.domains, ZERO)
     else:
         entries = first_guess(demands, draws, key, point.aligned and not key)

@@ -1,14 +1,14 @@
 """In which order symbols get their values, and which facts each stage has to meet."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 
 from quod.tree import build
 from quod.tree.givens import Givens, Symbol
 from quod.tree.node import DERIVATIVES, ORDERS, RANGES, Node
-from quod.tree.walk import subtrees
+from quod.tree.walk import subtrees, transform, variable_of
 
 INDEPENDENCE = ("independent", "independent_members", "identical_members")
 SPECTRA = ("eigenvalues", "singular_values")
@@ -44,6 +44,25 @@ def _shapes(symbol: Symbol) -> Iterator[Node]:
 
 def _names(nodes: Iterable[Node]) -> frozenset[str]:
     return frozenset().union(*(node.free for node in nodes))
+
+
+def _as_property(node: Node) -> Node:
+    if node.op in ("succ", "succeq") and node.args[1].op == "zeros":
+        return build.has_property(
+            "positive definite" if node.op == "succ" else "positive semidefinite", node.args[0]
+        )
+    return node
+
+
+@lru_cache(maxsize=4096)
+def _respelt(fact: Node) -> Node:
+    return transform(fact, _as_property)
+
+
+def prepared(givens: Givens) -> Givens:
+    """Unfolded, and with one spelling for definiteness."""
+    unfolded = givens.unfolded()
+    return replace(unfolded, facts=tuple(map(_respelt, unfolded.facts)))
 
 
 def linked(givens: Givens, names: frozenset[str]) -> tuple[tuple[Symbol, ...], tuple[Node, ...]]:
@@ -121,7 +140,7 @@ def _needs(group: tuple[Symbol, ...], facts: tuple[Node, ...]) -> frozenset[str]
         statement = fact
         while statement.op == "forall":
             statement = statement.args[3]
-        if statement.op in ("distributed", *SPECTRA) and not own.isdisjoint(statement.args[0].free):
+        if statement.op in ("distributed", *SPECTRA) and variable_of(statement.args[0]).name in own:
             needed.append(fact)
     return _names(needed) - own
 

@@ -11,9 +11,9 @@ from quod.refute.chance import laws
 from quod.refute.chance.sources import Finite, by_outcome, finite_only, sources_of
 from quod.refute.evaluate import Scope, Value, members
 from quod.refute.exact import terms
-from quod.refute.exact.matrices import entries_of, entrywise
+from quod.refute.exact.matrices import Matrix, entries_of, entrywise
 from quod.refute.exact.meter import Unknown
-from quod.refute.exact.reals import HALF, ONE, Real
+from quod.refute.exact.reals import HALF, ONE, ZERO, Real, sign
 from quod.refute.exact.terms import Scalar, Term, Variable, unknowns_of
 from quod.refute.points.demands import Atom, Demands, is_part
 from quod.refute.points.draws import LINE, NONNEGATIVE, POSITIVE, Domain, Draws, Key, NoPoint
@@ -120,6 +120,23 @@ class _Joint:
                     if x not in settled:
                         units.setdefault((symbol.node.name, k, *self.sides[x].items()), []).append(x)
         return list(map(_Unit, units.values()))
+
+    def _join_normals(self) -> None:
+        """Normal quantities with a given covariance become parts of one normal vector."""
+        covariance: dict[tuple[Variable, ...], Scalar] = dict(self.pins.central)
+        linked = {x for pair, value in covariance.items() if len(set(pair)) > 1 and sign(value) for x in pair}
+        normals = {
+            u: u.law for u in self.units if u.law and u.law.name == "normal" and linked & set(u.entries)
+        }
+        if len(normals) < 2:
+            return
+        for unit, law in normals.items():
+            covariance.update(zip(product(unit.entries, repeat=2), law.parameters[1].entries, strict=True))
+        entries = [x for unit in normals for x in unit.entries]
+        mean = Matrix.column(x for law in normals.values() for x in law.means)
+        matrix = Matrix([[covariance.get((x, y), ZERO) for y in entries] for x in entries])
+        self.units = [unit for unit in self.units if unit not in normals]
+        self.units.append(_Unit(entries, laws.Wanted("normal", [mean, matrix])))
 
     def _groups(self, units: list[_Unit], coupled: bool) -> list[list[_Unit]]:
         """Different groups are independent."""
@@ -274,6 +291,7 @@ class _Joint:
 
     def build(self) -> dict[str, Value]:
         generic = self._generic_units()
+        self._join_normals()
         dependent = [unit for unit in self.units if unit.law and any(map(unknowns_of, unit.law.flat))]
         units = [unit for unit in self.units if unit not in dependent] + generic
         couplings = ("", "together", "opposed", "partly", "parity")[: (1, 1, 4, 5)[min(len(units), 3)]]
@@ -281,7 +299,11 @@ class _Joint:
         groups = self._groups(units, self.coupling not in ("", "parity"))
         for group in groups:
             named = [unit for unit in group if unit.law]
-            drawn = laws.coupled([unit.law for unit in named if unit.law], self.coupling == "opposed")
+            drawn = laws.coupled(
+                [unit.law for unit in named if unit.law],
+                self.coupling == "opposed",
+                self.coupling == "partly",
+            )
             for unit, values in zip(named, drawn, strict=True):
                 self.values.update(zip(unit.entries, values, strict=True))
         self._standardise(

@@ -17,6 +17,10 @@ from quod.tree.node import Node
 
 _SMALL = Domain(fmpq(-3), fmpq(3), integer=True)
 _BITS = Domain(ZERO, ONE, integer=True)
+# Orthogonal, and its first columns sum to zero, as those of centred data do.
+_CONTRASTS = Matrix(
+    [[fmpq(x, 2) for x in row] for row in ((1, 1, 1, 1), (1, -1, -1, 1), (-1, 1, -1, 1), (-1, -1, 1, 1))]
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,8 @@ class Maker:
 
     def orthogonal(self, label: str, size: int) -> Matrix:
         """A product of Householder reflections."""
+        if self.aligned and size == 4 and self.draws.pick(("basis", "contrasts"), (True, False)):
+            return _CONTRASTS
         if self.aligned:
             return Maker(self.draws, ("basis", size), size, size).orthogonal("turn", size)
         result = Matrix.identity(size)
