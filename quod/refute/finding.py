@@ -40,14 +40,20 @@ def silent(reason: object = "") -> Finding:
     return Finding(Status.SILENT, note=str(reason))
 
 
+def sharper(node: Node, scope: Scope) -> Value:
+    """With many more digits, if that is cheap."""
+    with attempt(5_000), ctx.workprec(_HIGH_PRECISION):
+        return scope.afresh()(node)
+    return scope(node)
+
+
 def decided(node: Node, scope: Scope) -> Scalar:
     """A condition's value. What balls leave open is tried with more digits, then with irrationals kept as terms."""
     value = scope(node)
     if type(value) is not arb or meter().estimated or meter().simulated:
         return value
-    with attempt(5_000), ctx.workprec(_HIGH_PRECISION):
-        if type(sharper := scope.afresh()(node)) is fmpq:
-            return sharper
+    if type(value := sharper(node, scope)) is fmpq:
+        return value
     with attempt(15_000):
         meter().symbolic = True
         try:

@@ -13,7 +13,7 @@ from quod.refute.exact import terms
 from quod.refute.exact.matrices import as_matrix, entries_of, entrywise
 from quod.refute.exact.meter import NoValue, OutOfWork, Undefined, meter, metered
 from quod.refute.exact.reals import LOG_OF_ZERO, ONE, ZERO, is_exactly, is_real, to_float
-from quod.refute.finding import FAR, HOLDS, Finding, Status, decided, silent
+from quod.refute.finding import FAR, HOLDS, Finding, Status, decided, sharper, silent
 from quod.refute.outcomes import typical_outcomes
 from quod.refute.points.construct import Point
 from quod.refute.rivals import find_rival
@@ -121,8 +121,10 @@ def _compared(claim: Node, scope: Scope, point: Point) -> Finding:
     condition = scope(claim)
     if sources_of(*entries_of(sides[0]), *entries_of(sides[1])):
         return _random(claim, condition, sides, point)
-    if type(condition) is arb and not (claim.op in _CLOSED and _narrow(sides)):
+    if type(condition) is arb and not (claim.op in _CLOSED and _narrow(sides) and claim.free):
         condition = decided(claim, scope)
+        if is_exactly(condition, ZERO):
+            sides = tuple(sharper(side, scope) for side in claim.args)
     return _found(claim, condition, sides)
 
 

@@ -7,7 +7,7 @@ from math import prod
 from flint import arb, fmpq
 
 from quod.refute.chance.moments import expectation
-from quod.refute.chance.sources import Source, finite_only, outcomes, sources_of
+from quod.refute.chance.sources import Finite, Source, finite_only, outcomes, sources_of
 from quod.refute.evaluate import Instance, Value, members
 from quod.refute.exact import terms
 from quod.refute.exact.expansion import coefficients_in
@@ -24,6 +24,7 @@ from quod.tree.walk import subtrees
 from quod.verdicts import Counterexample, Formula
 
 _DIGITS = 6
+_SHARP = 1e-6
 _MOST_ENTRIES = 64
 _MOST_OUTCOMES = 16
 
@@ -46,6 +47,8 @@ def _listed(parts: Iterable[Formula], bracketed: bool = False) -> Formula:
 
 def _decimal(x: Real, digits: int) -> Formula:
     """Rounded, as the three dots say."""
+    if type(x) is arb and x.rad() > _SHARP * (1 + abs(x.mid())):
+        return _joined("between ", _decimal(x.lower(), 3), " and ", _decimal(x.upper(), 3))
     text = "0.00000" if sign(x) is None else arb(x).mid().str(digits, radius=False)
     mantissa, _, exponent = text.partition("e")
     if len(exponent) > 20:
@@ -57,7 +60,7 @@ def _decimal(x: Real, digits: int) -> Formula:
 def _number(x: Real, digits: int, exact: bool) -> Formula:
     if isinstance(x, Infinite):
         return Formula("∞", r"\infty") if x.direction > 0 else Formula("-∞", r"-\infty")
-    if type(x) is not fmpq or x.height_bits() > (400 if exact else 50):
+    if type(x) is not fmpq or x.height_bits() > (400 if exact else 84 if x.q == 1 else 50):
         return _decimal(x, digits)
     p, q = int(x.p), int(x.q)
     places = next((k for k in range(25) if 10**k % q == 0), None)
@@ -144,8 +147,15 @@ def _table(group: list[tuple[Node, Value]]) -> Formula | None:
     return _joined(*cells, " with probabilities ", _listed(shown(p, exact=True) for p in chances.values()))
 
 
-def _covariance(x: Value, y: Value) -> Value:
-    return expectation(x * y) - expectation(x) * expectation(y)
+def _tie(name: Formula, x: Value, y: Value) -> list[Formula | str]:
+    """How y depends on x, in words: see `chance.laws`."""
+    covariance = expectation(x * y) - expectation(x) * expectation(y)
+    if any(part.op == "positive" for part in terms.subterms(y, terms.unknowns_of(y))):
+        side = "below" if sign(covariance) == -1 else "above"
+        return [" from the upper half of its law just when ", name, f" is {side} its median"]
+    if any(isinstance(source, Finite) for source in sources_of(y)):
+        return [" as many deviations from its mean as ", name, ", on the side that a fair coin picks"]
+    return [" from the same draws as ", name, ", with covariance ", shown(covariance)]
 
 
 def _coupling(group: list[tuple[Node, Value]]) -> Iterator[Formula]:
@@ -162,13 +172,7 @@ def _coupling(group: list[tuple[Node, Value]]) -> Iterator[Formula]:
             added = [" + " if shift > 0 else " - ", shown(abs(shift), exact=True)] if sign(shift) else []
             yield _joined(shown(node), " = ", *scale, shown(first), *added)
         else:
-            yield _joined(
-                shown(node),
-                " coupled to ",
-                shown(first),
-                ", with covariance ",
-                shown(_covariance(x, entries_of(value)[0])),
-            )
+            yield _joined(shown(node), *_tie(shown(first), x, entries_of(value)[0]))
 
 
 def _distribution(point: Point) -> Iterator[Formula]:

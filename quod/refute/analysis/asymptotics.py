@@ -302,6 +302,11 @@ def approaching(end: Real, inner: Real, t: Variable) -> Scalar:
     return end + (inner - end) * terms.power(t, -1)
 
 
+def towards(end: Real, inner: Real, t: Variable) -> Scalar:
+    """The same, but to infinity with no shift, which would bring in irrational factors that do not cancel."""
+    return approaching(end, ONE * end.direction if isinstance(end, reals.Infinite) else inner, t)
+
+
 def inside(low: Real, high: Real) -> Real:
     """A rational between two ends, which may be infinite."""
     ends = [arb(end).mid().fmpq() if type(end) is arb else end for end in (low, high) if reals.is_real(end)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from flint import arb, fmpq
 
-from quod.refute.analysis.asymptotics import Asymptote, approaching, inside
+from quod.refute.analysis.asymptotics import Asymptote, inside, towards
 from quod.refute.analysis.pieces import KINKS, Piece, pieces
 from quod.refute.analysis.roots import middle, value_at, zero_between
 from quod.refute.analysis.series import one_sided_limit
@@ -161,8 +161,8 @@ def _monotone_beyond(slope: Scalar, x: Variable, end: Real, inner: Real) -> Real
             return middle(end + (inner - end) / 2**61)
     else:
         t = Variable(positive=True)
-        path = approaching(end, inner, t)
-        for start in (fmpq(2**bits) for bits in (4, 8, 20, 60)):
+        path = towards(end, inner, t)
+        for start in (fmpq(2**bits) for bits in (4, 8, 20, 60) if is_real(end) or 2**bits > abs(inner)):
             with suppress(Unknown):
                 if Asymptote(terms.substitute(slope, {x: path}), t, start).sign():
                     return value_at(path, t, start)

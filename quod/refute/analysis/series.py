@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from flint import arb, fmpq, fmpq_poly
 
-from quod.refute.analysis.asymptotics import Asymptote, approaching
+from quod.refute.analysis.asymptotics import Asymptote, towards
 from quod.refute.analysis.roots import value_at
 from quod.refute.exact import terms
 from quod.refute.exact.expansion import coefficients_in
@@ -58,7 +58,7 @@ def _common(found: list[Real], otherwise: str) -> Real:
 
 def one_sided_limit(term: Scalar, x: Variable, end: Real, inner: Real) -> Real:
     t = Variable(positive=True)
-    along = terms.substitute(term, {x: approaching(end, inner, t)})
+    along = terms.substitute(term, {x: towards(end, inner, t)})
     with attempt(100_000):
         return Asymptote(along, t, _FAR).limit()
     return _extrapolated([value_at(along, t, fmpq(2**bits)) for bits in range(4, 12)])
