@@ -167,11 +167,13 @@ def _overall(
         for part in parts
         for _, decision, place in part.lines()
     ]
-    found += [
-        (Verdict.REFUTED, f"line {mistake.place.line}: the claim listed as a mistake is true")
-        for mistake in mistakes
-        if mistake.decision and mistake.decision.verdict is Verdict.PROVED
-    ]
+    for mistake in mistakes:
+        if mistake.decision and mistake.decision.verdict is Verdict.PROVED:
+            found.append(
+                (Verdict.REFUTED, f"line {mistake.place.line}: the claim listed as a mistake is true")
+            )
+        elif mistake.decision and mistake.decision.verdict is Verdict.UNREAD:
+            found.append((Verdict.UNREAD, f"line {mistake.place.line}: {mistake.decision.reason}"))
     if result.kind in MEASURED:
         found.insert(0, (Verdict.TESTED, "it rests on measurement"))
     verdict = weakest(verdict for verdict, _ in found)

@@ -15,7 +15,7 @@ from quod.tree.latex import latex
 from quod.tree.node import RELATIONS, Node
 
 _OPENING = re.compile(
-    r"\s*(?:[=<>≤≥≠≈]|\\(?:[lg]eq?|neq?|approx|(?:succ|prec)(?:eq)?)(?![a-zA-Z])"
+    r"[\s$&]*(?P<sign>[=<>≤≥≠≈]|\\(?:[lg]eq?|neq?|approx|(?:succ|prec)(?:eq)?)(?![a-zA-Z])"
     r"|(?P<arrow>[⇒⇔]|\\(?:iff|implies|Rightarrow|Leftrightarrow)(?![a-zA-Z])))"
 )
 
@@ -44,10 +44,10 @@ def read_lines(result: Result, part: Statement | Mistake) -> tuple[Givens, list[
         givens = givens_of(result, part)
     except ReadError as error:
         return Givens(), [_unread(claim, error) for claim in (*claims, part.claim)]
-    last = _line(part.claim, givens, None)
+    last = _line(part.claim, givens)
     lines: list[Line] = []
     for claim in claims:
-        lines.append(_line(claim, givens, lines[-1] if lines else None))
+        lines.append(_line(claim, givens, lines[-1] if lines else last, is_first=not lines))
     return givens, [*lines, last]
 
 
@@ -55,7 +55,7 @@ def read_statement(result: Result, name: str = "") -> tuple[Node, Givens]:
     """For those who need the formula, and cannot go on without it."""
     part = result.part(name)
     givens = givens_of(result, part)
-    claim = _line(part.claim, givens, None).claim
+    claim = _line(part.claim, givens).claim
     if isinstance(claim, ReadError):
         raise claim
     if isinstance(claim, Computed):
@@ -76,40 +76,39 @@ def _unread(claim: object, error: ReadError) -> Line:
     return Line(error, Shown(claim.text if isinstance(claim, Computed) else str(claim)))
 
 
-def _line(claim: object, givens: Givens, previous: Line | None) -> Line:
+def _line(claim: object, givens: Givens, previous: Line | None = None, is_first: bool = False) -> Line:
+    """The first step continues from the left side of its statement, which then stands as `previous`."""
     if isinstance(claim, Computed):
         return Line(claim, Shown(claim.text))
     try:
         if isinstance(claim, str) and (opening := _OPENING.match(claim)):
-            return _continued(claim, givens, _end_of(previous, bool(opening["arrow"])))
+            start = _side_of(previous, 0 if is_first else -1, bool(opening["arrow"]))
+            tree = _continued(claim, opening.start("sign"), givens, start)
+            return Line(tree, show(tree), None if is_first else show_continuation(tree, start))
         tree = read_statement_under(claim, givens)
     except ReadError as error:
         return _unread(claim, error)
     return Line(tree, show(tree))
 
 
-def _end_of(line: Line | None, as_proposition: bool) -> Node:
-    """What the next line carries on from."""
+def _side_of(line: Line | None, end: int, as_proposition: bool) -> Node:
+    """The first or the last side of a line, for the next to carry on from."""
     if line is None:
-        raise ReadError("the first line has nothing to continue: write its left side")
-    if not isinstance(end := line.claim, Node):
-        raise ReadError("the line before it gives no formula to continue")
+        raise ReadError("there is nothing to continue: write the left side")
+    if not isinstance(claim := line.claim, Node):
+        raise ReadError("the line that it continues gives no formula")
     if as_proposition:
-        return end.args[-1] if end.op in ("iff", "implies") else end
-    end = end.args[-1] if end.op == "chain" else end
-    if end.op not in RELATIONS:
-        raise ReadError("the line before it is no relation, so it has no right side to continue")
-    return end.args[1]
+        return claim.args[end] if claim.op in ("iff", "implies") else claim
+    if claim.op != "chain" and claim.op not in RELATIONS:
+        raise ReadError("the line that it continues is no relation: write the left side")
+    return sides(claim)[end]
 
 
-def _continued(text: str, givens: Givens, start: Node) -> Line:
-    opening = latex(start) + " "
+def _continued(text: str, sign: int, givens: Givens, start: Node) -> Node:
+    left = latex(start) + " "
     try:
-        tree = read_claim(opening + text, givens)
+        return read_claim(text[:sign] + left + text[sign:], givens)
     except ReadError as error:
-        error.span = error.span and (
-            max(error.span[0] - len(opening), 0),
-            max(error.span[1] - len(opening), 1),
-        )
+        if error.span:
+            error.span = (max(error.span[0] - len(left), sign), max(error.span[1] - len(left), sign + 1))
         raise
-    return Line(tree, show(tree), show_continuation(tree, start))

@@ -29,6 +29,8 @@ SQUARES = ("a^2 + b^2 = (a - b)^2 + 2 a b", r"\ge 2 a b")
     [
         (r"a^2 + b^2 \ge 2 a b", SQUARES),
         (r"2 a b \le a^2 + b^2", SQUARES),
+        (r"a^2 + b^2 \ge 2 a b", ("= (a - b)^2 + 2 a b", r"&\ge 2 a b \\")),
+        (r"$a^2 + b^2 \ge 2 a b$", ("$a^2 + b^2 = (a - b)^2 + 2 a b$", r"$\ge 2 a b$")),
         (r"b^2 + a^2 \ge 2 b a", SQUARES),
         (r"a^2 + b^2 + 1 > 2 a b", ("a^2 + b^2 + 1 > a^2 + b^2", r"\ge 2 a b")),
         (r"a < b \iff 2 a - 2 b < 0", (r"a < b \iff a - b < 0", r"\iff 2 a - 2 b < 0")),
@@ -128,7 +130,8 @@ def test_a_computation_settles_a_claim_only_when_exact(compute, equals, verdict)
     ("result", "cause"),
     [
         (result_of("a = c"), "`c`"),
-        (result_of("a = a", "= a"), "nothing to continue"),
+        (result_of("= a"), "nothing to continue"),
+        (result_of("a = a", mistakes=[Mistake("Wrong.", "Right.", "a = c")]), "`c`"),
         (result_of("a = a", r"a = \frac{a", "= a"), "{"),
         (result_of("a = a", given=[r"a \in"]), "in the given"),
         (result_of(sympy.Eq(sympy.Symbol("a"), sympy.Symbol("a"))), "quod.Eq"),
