@@ -22,10 +22,10 @@ class Context:
     'proved'
     """
 
-    def __init__(self, given: object = (), *, seed: int = 0, timeout: float = TIMEOUT) -> None:
+    def __init__(self, given: object = (), *more: object, seed: int = 0, timeout: float = TIMEOUT) -> None:
         self._settings = Settings(seed, timeout)
         self._given: tuple[object, ...] = ()
-        self.add(given)
+        self.add(given, *more)
 
     @property
     def given(self) -> tuple[object, ...]:

@@ -1,6 +1,7 @@
 """The `quod` command. A command's code is imported only when it runs, so `--help` is quick."""
 
 import importlib
+import io
 import os
 import signal
 import sys
@@ -12,6 +13,9 @@ from quod.errors import QuodError
 
 def main(arguments: Sequence[str] | None = None) -> int:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the shell
+            setattr(sys, name, io.StringIO())
     try:
         options = parse(arguments)
         module, name = options.handler.split(":")

@@ -32,7 +32,9 @@ class Console:
         self._status_shown = False
         self._next_status = time.monotonic() + (_QUIET_SECONDS if self._redraws else _LOG_SECONDS)
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
+            sys.stdout.reconfigure(
+                encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace"
+            )
 
     def print(self, text: str) -> None:
         self._clear_status()

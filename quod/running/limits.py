@@ -16,6 +16,24 @@ def allow_seconds(seconds: float) -> None:
         signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
+class ImportAllowance:
+    """On `sys.meta_path`, it keeps a step alive while it loads a library, and finds no module itself.
+
+    Without it, a short limit would end the first step of every worker before that step began its work.
+    """
+
+    _SECONDS = 0.5
+
+    def __init__(self) -> None:
+        self._seen: set[str] = set()
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if COUNTS_PROCESSOR_TIME and name not in self._seen:
+            self._seen.add(name)
+            if 0 < signal.getitimer(signal.ITIMER_PROF)[0] < self._SECONDS:
+                allow_seconds(self._SECONDS)
+
+
 def ran_out_of_time(exit_status: int) -> bool:
     return COUNTS_PROCESSOR_TIME and exit_status == -signal.SIGPROF
 

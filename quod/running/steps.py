@@ -4,7 +4,6 @@ import hashlib
 import io
 import itertools
 import pickle
-import sys
 import time
 import traceback
 from collections.abc import Callable
@@ -16,9 +15,6 @@ from quod.running.limits import allow_seconds
 from quod.running.protocol import Answer, Message, Request, Stage, StepBegun
 
 T = TypeVar("T")
-
-# A step that is the first to import SymPy must not be killed for the import alone.
-COLD_START_SECONDS = 2
 
 
 class Steps:
@@ -40,7 +36,7 @@ class Steps:
             return otherwise(answer.reason) if answer.value is None else pickle.loads(answer.value)
         self._send(StepBegun(key, seconds))
         start = time.perf_counter()
-        allow_seconds(seconds if "sympy" in sys.modules else max(seconds, COLD_START_SECONDS))
+        allow_seconds(seconds)
         try:
             value = work()
             pickled, reason = pickle.dumps(value), ""

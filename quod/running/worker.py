@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 
 from quod.errors import QuodError
-from quod.running.limits import allow_memory, allow_seconds
+from quod.running.limits import ImportAllowance, allow_memory, allow_seconds
 from quod.running.protocol import Failure, Finished, Message, Request, Yielded
 from quod.running.steps import Steps, describe
 
@@ -22,6 +22,7 @@ def serve() -> None:
     os.dup2(2 if sys.stderr else nowhere, 1)
     # Importing SymPy makes many objects and no garbage.
     gc.set_threshold(50_000, 20, 100)
+    sys.meta_path.insert(0, ImportAllowance())
 
     def send(message: Message) -> None:
         replies.write(pickle.dumps(message))

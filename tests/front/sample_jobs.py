@@ -1,5 +1,6 @@
 """Jobs that misbehave on purpose, for the tests of the pool."""
 
+import importlib
 import os
 import time
 
@@ -14,6 +15,7 @@ def spin():
 ACTIONS = {
     "pid": os.getpid,
     "spin": spin,
+    "import": lambda: importlib.import_module("sympy").__name__,
     "crash": os.abort,
     "raise": lambda: 1 // 0,
     "hoard": lambda: len(bytearray(3 * 2**30)),

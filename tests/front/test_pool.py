@@ -50,6 +50,11 @@ def test_the_time_limit_stops_native_code():
 
 
 @posix
+def test_loading_a_library_does_not_use_up_a_short_limit():
+    assert list(pool.run([job("import", seconds=0.05)])) == ["sympy"]
+
+
+@posix
 def test_the_time_limit_counts_work_and_not_waiting():
     assert list(pool.run([job("nap", seconds=0.05)])) == ["rested"]
 
