@@ -27,7 +27,7 @@ from quod.tree.build import INFINITY, add, divide, mul, neg, number, relation, s
 from quod.tree.node import ORDERS, Node
 from quod.tree.walk import subtrees
 
-_STEPS = [Fraction(step, 8) for step in range(9)]
+_STEPS = [Fraction(step, 6) for step in range(7)]
 _NEAR = arb(2) ** -20  # stands in for an end that is only approached
 _GRID = 64
 
@@ -83,16 +83,18 @@ def _anchors(gap: Node, x: Node, scope: Scope) -> Iterator[Node]:
 
 def _seems_to_grow(gap: Node, x: Node, anchor: Node, scope: Scope) -> bool:
     for point in samples(add(gap, *([] if is_infinite(anchor) else [anchor])), scope):
-        scope.spend(len(parts(gap)))
         here = point[x]
         if is_infinite(anchor):
             path = [here + (1 if anchor == INFINITY else -1) * (4**k - 1) for k in range(5, -1, -1)]
         else:
             start = value_at(anchor, point)
             path = [start + (here - start) * (ball(step) if step else _NEAR) for step in _STEPS]
-        values = [arb(-1e-4), *(value_at(gap, {**point, x: place}) for place in path)]
-        if any(later < earlier for earlier, later in pairwise(values)):
-            return False
+        earlier = arb(-1e-4)
+        for place in path:
+            scope.spend(len(parts(gap)) // 3)
+            if (later := value_at(gap, {**point, x: place})) < earlier:
+                return False
+            earlier = later
     return True
 
 

@@ -9,7 +9,22 @@ from quod.prove.order.forms import COMPARISONS, is_call, is_zero, product_parts,
 from quod.prove.order.formulas import is_leaf, is_transcendental, leaves, parts
 from quod.prove.scope import Scope
 from quod.tables.functions import FUNCTIONS
-from quod.tree.build import ONE, PI, TRUE, ZERO, add, apply, divide, logic, mul, neg, power, relation, sub
+from quod.tree.build import (
+    HALF,
+    ONE,
+    PI,
+    TRUE,
+    ZERO,
+    add,
+    apply,
+    divide,
+    logic,
+    mul,
+    neg,
+    power,
+    relation,
+    sub,
+)
 from quod.tree.node import Node
 
 Lemma = tuple[str, Node]  # the rule's name, and its instance
@@ -67,6 +82,8 @@ def _of_one(node: Node) -> Iterator[Lemma]:
         case "apply", "log":
             below = _above(mul(x, node), sub(x, 1), sub(x, 1))
             yield "log x ≤ x − 1", _given(relation("gt", x, 0), _above(sub(x, 1), node, sub(x, 1)), below)
+            if is_call(x, "gamma"):
+                yield _stirling(node, x.args[0])
         case "apply", "floor":
             yield (
                 "bounds of the floor",
@@ -105,6 +122,14 @@ def _of_one(node: Node) -> Iterator[Lemma]:
                 "or", relation("gt", x, 0), logic("and", relation("eq", x, 0), relation("gt", exponent, 0))
             )
             yield "Bernoulli's inequality", _given(inside, _same_sign(excess, mul(bend, power(sub(x, 1), 2))))
+
+
+def _stirling(log_gamma: Node, x: Node) -> Lemma:
+    constant = mul(HALF, add(apply("log", 2), apply("log", PI)))
+    error = sub(log_gamma, add(mul(sub(x, HALF), apply("log", x)), neg(x), constant))
+    return "Stirling's formula", _given(
+        relation("gt", x, 0), relation("gt", error, 0), relation("lt", mul(12, x, error), 1)
+    )
 
 
 def _of_two(first: Node, second: Node, scope: Scope) -> Iterator[Lemma]:

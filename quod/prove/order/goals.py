@@ -20,6 +20,7 @@ from quod.tree.node import MOMENTS, OPTIMA, ORDERS, Node
 from quod.tree.walk import subtrees
 
 _WORK = 130_000
+_WORK_IF_SAMPLED = 250_000  # samples end the search for most false goals at once
 _WORK_OF_SQUEEZING = 12_000  # to show an equation, or its negation, by inequalities
 _WORK_BEFORE_OTHERS = 30_000  # for goals that probability or calculus will try next
 _OTHERS = MOMENTS | {"integral", "limit"}
@@ -36,7 +37,9 @@ def decided(goal: Node, scope: Scope) -> bool:
         if (frozen := pointwise(goal, scope)) is None:
             return False
         goal, scope = frozen
-    return attempted(scope, partial(_by_kind, goal, scope), _WORK_BEFORE_OTHERS if shared else _WORK)
+    sampled = goal.op in ORDERS and all(leaf.op == "symbol" for leaf in leaves(goal))
+    work = _WORK_BEFORE_OTHERS if shared else _WORK_IF_SAMPLED if sampled else _WORK
+    return attempted(scope, partial(_by_kind, goal, scope), work)
 
 
 def _by_kind(goal: Node, scope: Scope) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 
 from quod.prove.algebra import factors
@@ -71,12 +72,13 @@ class Inequality:
             False,
         ):
             return True
-        variants = [self] if core.gap == self.gap else [self, core]
-        return self.depth > 0 and any(
-            attempted(scope, partial(strategy, variant), scope.attempt.work * 2 // 3)
-            for strategy in self.strategies
-            for variant in variants
+        if self.depth <= 0:
+            return False
+        rescaled = _varying_factors(core.gap, scope) == _varying_factors(self.gap, scope)
+        searches = (
+            partial(way, goal) for way in self.strategies for goal in ([self] if rescaled else [self, core])
         )
+        return any(attempted(scope, search, scope.attempt.work * 4 // 5) for search in searches)
 
 
 def _core(gap: Node, scope: Scope) -> Node:
@@ -98,3 +100,7 @@ def _core(gap: Node, scope: Scope) -> Node:
         if scope.evident(build.relation("ge", product, 0)) and len(kept) > 1
         else scope.simplify(product)
     )
+
+
+def _varying_factors(gap: Node, scope: Scope) -> set[tuple[Node, Fraction]]:
+    return {(base, exponent) for base, exponent in factors(gap, scope)[1] if leaves(base)}

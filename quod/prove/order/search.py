@@ -8,6 +8,7 @@ from quod.prove.scope import Scope
 from quod.tree.node import Node
 
 DEPTH = 4
+_EXTREMES = ("max_over", "min_over", "norm")
 _STRATEGIES = (
     reductions.by_witness,
     reductions.by_factorwise_comparison,
@@ -30,5 +31,5 @@ _STRATEGIES = (
 
 def at_least_zero(gap: Node, strict: bool, scope: Scope, depth: int = DEPTH) -> bool:
     # Among sums there are many ways to go wrong and no sample to warn of them, so short proofs come first.
-    shallow = range(1, depth) if any(map(ranges_of, leaves(gap))) else ()
+    shallow = range(1, depth) if any(ranges_of(leaf) or leaf.op in _EXTREMES for leaf in leaves(gap)) else ()
     return any(Inequality(gap, strict, scope, limit, _STRATEGIES).shown() for limit in (*shallow, depth))

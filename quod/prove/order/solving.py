@@ -1,12 +1,12 @@
 """A proposition about numbers, put to Z3 with the facts and the lemmas that bear on it."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from quod.prove.domains import is_total
 from quod.prove.order.declared_lemmas import declared_lemmas
-from quod.prove.order.effort import cited
-from quod.prove.order.formulas import is_leaf, leaves, parts
+from quod.prove.order.effort import attempted
+from quod.prove.order.formulas import is_leaf, leaves, parts, with_values
 from quod.prove.order.function_lemmas import Lemma, function_lemmas
 from quod.prove.order.norm_lemmas import norm_lemmas
 from quod.prove.order.product_lemmas import product_lemmas
@@ -14,9 +14,10 @@ from quod.prove.order.relevance import linked, normal, usable_facts
 from quod.prove.order.smt import follows
 from quod.prove.order.sum_lemmas import sum_lemmas
 from quod.prove.scope import Scope
-from quod.tree.build import relation
+from quod.tree.build import neg, power
 from quod.tree.node import Node
 
+_WORK_OF_PRUNING = 3000
 _RULE = "real arithmetic (Z3)"
 
 
@@ -28,37 +29,60 @@ def solved(goal: Node, scope: Scope) -> bool:
     )
 
 
-def solved_with_aggregates(goal: Node, scope: Scope) -> bool:
+def solved_with_aggregates(written: Node, scope: Scope) -> bool:
     """With the classical inequalities between the sums, extremes and inner products that occur."""
-    written = [leaf for leaf in leaves(goal, *scope.facts) if not leaf.is_proposition]
-    goal = normal(goal, scope)
-    facts = usable_facts([goal], scope)
-    known = [leaf for leaf in leaves(goal, *facts) if not leaf.is_proposition]
-    # A leaf inside a case, or under a hypothesis, may have no value elsewhere.
-    guarded = leaves(
-        *(part for node in (goal, *facts) for part in parts(node) if part.op in ("cases", "implies"))
-    )
-    known = [leaf for leaf in known if leaf not in guarded or is_total(leaf, scope)]
-    written = [leaf for leaf in written if leaf in known or is_total(leaf, scope)]
-    found = chain(
-        sum_lemmas(written, known, scope),
-        product_lemmas(written, known, scope),
-        norm_lemmas(written, scope),
-        declared_lemmas(known, scope),
-    )
+    goal = normal(written, scope)
     with scope.uncited():
+        found = list(dict.fromkeys(_aggregate_lemmas(written, goal, scope)))
         lemmas = list(dict.fromkeys((rule, normal(lemma, scope)) for rule, lemma in found))
-    lemmas = [(rule, lemma) for rule, lemma in lemmas if not scope.evident(lemma) or len(leaves(lemma)) > 1]
-    for rule, lemma in lemmas:
-        # Z3 would lose itself in the roots of a goal that is just one lemma.
-        if (
-            rule
-            and lemma.op == goal.op == "ge"
-            and scope.evident(relation("ge", goal.args[0], lemma.args[0]))
-        ):
-            return cited(scope, rule)
-    facts = usable_facts([goal, *(lemma for _, lemma in lemmas)], scope)
-    return bool(lemmas) and _with_lemmas(goal, facts, lemmas, scope)
+    lemmas = [(rule, lemma) for rule, lemma in lemmas if len(leaves(lemma)) > 1 or not scope.evident(lemma)]
+    if not lemmas:
+        return False
+    if any(leaf not in leaves(goal) for leaf in leaves(written)):
+        # Multiplying out can turn one use of one lemma into a problem too large for Z3.
+        restated = _restated(
+            found, [leaf for leaf in leaves(written, *scope.facts) if not leaf.is_proposition], scope
+        )
+        if restated and _with_lemmas(written, scope.facts_for(written), restated, scope):
+            return True
+    return _with_lemmas(goal, usable_facts([goal, *(lemma for _, lemma in lemmas)], scope), lemmas, scope)
+
+
+def _aggregate_lemmas(written: Node, goal: Node, scope: Scope) -> Iterator[Lemma]:
+    normals = (goal, *usable_facts([goal], scope))
+    # A leaf inside a case, or under a hypothesis, may have no value elsewhere.
+    guarded = leaves(*(part for node in normals for part in parts(node) if part.op in ("cases", "implies")))
+    known = [x for x in leaves(*normals) if not x.is_proposition and (x not in guarded or is_total(x, scope))]
+    own = [
+        x
+        for x in leaves(written, *scope.facts)
+        if not x.is_proposition and (x in known or is_total(x, scope))
+    ]
+    yield from sum_lemmas(own, known, scope)
+    yield from product_lemmas(own, known, scope)
+    yield from norm_lemmas(own, scope)
+    yield from declared_lemmas(known, scope)
+
+
+def _restated(lemmas: list[Lemma], written: list[Node], scope: Scope) -> list[Lemma]:
+    """Those lemmas that can be put in terms of the leaves as they were written."""
+    with scope.uncited():
+        options = [
+            way for leaf in written for way in (leaf, neg(leaf), *[power(leaf, 2)] * (leaf.op == "norm"))
+        ]
+        names = {scope.simplify(option): option for option in reversed(options)}
+        values = {
+            leaf: leaf if leaf in written else scope.simplify(leaf)
+            for _, lemma in lemmas
+            for leaf in leaves(lemma)
+        }
+    values = {leaf: value if leaf in written else names.get(value, value) for leaf, value in values.items()}
+    restated = ((rule, with_values(lemma, values)) for rule, lemma in lemmas)
+    return [
+        (rule, lemma)
+        for rule, lemma in restated
+        if all(x in written or x.op == "symbol" for x in leaves(lemma))
+    ]
 
 
 def _with_lemmas(goal: Node, facts: list[Node], lemmas: Sequence[Lemma], scope: Scope) -> bool:
@@ -86,6 +110,7 @@ def _needed(goal: Node, facts: list[Node], lemmas: Sequence[Lemma], scope: Scope
     if not suffice(rules):
         return None
     for rule in tuple(rules):
-        if len(rules) > 1 and suffice(fewer := [other for other in rules if other != rule]):
+        fewer = [other for other in rules if other != rule]
+        if fewer and attempted(scope, partial(suffice, fewer), _WORK_OF_PRUNING):
             rules = fewer
     return rules

@@ -5,8 +5,10 @@ from itertools import combinations, combinations_with_replacement, permutations
 from math import inf
 
 from quod.prove.algebra import factors
+from quod.prove.domains import is_total
 from quod.prove.order.aggregates import Range, ranges_in
 from quod.prove.order.bounds import bounds
+from quod.prove.order.forms import product_parts
 from quod.prove.order.formulas import cofactors, leaves
 from quod.prove.order.function_lemmas import Lemma
 from quod.prove.scope import Scope, is_infinite
@@ -14,16 +16,19 @@ from quod.tree.build import HALF, ONE, TRUE, add, apply, divide, mul, neg, power
 from quod.tree.node import Node
 from quod.tree.walk import instance, substitute
 
-_MOST_TERMS = 7
+_MOST_TERMS = 9
 _LONGEST_DENOMINATOR = 1000
 
 
 def sum_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iterator[Lemma]:
     """`written` are the leaves as the author has them, and `known` those of the normal forms."""
     for over in ranges_in(known + written, scope):
-        found = (over.term_of(leaf) for leaf in known + written)
-        terms = list(dict.fromkeys(over.inner.simplify(term) for term in found if term))[:_MOST_TERMS]
-        yield from _between_sums(over, terms, set(known))
+        terms: dict[Node, Node] = {}
+        for term in _terms(written + known, over):
+            # A square shows its sign only as it was written.
+            normal = over.inner.simplify(term)
+            terms.setdefault(normal, term if normal.op == "add" else normal)
+        yield from _between_sums(over, list(terms.values())[:_MOST_TERMS], set(known))
     for leaf in known + written:
         if leaf.op == "product" and not any(map(is_infinite, leaf.args[1:3])):
             yield from _of_product(leaf, Range(leaf.args[1], leaf.args[2], scope))
@@ -38,6 +43,14 @@ def sum_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iterator
                         "an extreme bounds its terms",
                         relation("ge" if leaf.op == "max_over" else "le", leaf, value),
                     )
+
+
+def _terms(found: list[Node], over: Range) -> Iterator[Node]:
+    """Without their constant factors, which may be sums themselves."""
+    for term in filter(None, map(over.term_of, found)):
+        numbers = product_parts(term)[1]
+        yield mul(*filter(over.varies, numbers))
+        yield from _terms([x for x in numbers if not over.varies(x) and is_total(x, over.outer)], over)
 
 
 def _of_product(product: Node, over: Range) -> Iterator[Lemma]:
