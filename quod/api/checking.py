@@ -9,8 +9,9 @@ from quod.api.checked import Checked
 from quod.catalogue import registry
 from quod.catalogue.result import Result
 from quod.errors import QuodError, ReadError
+from quod.escapes import NEEDS_RAW_STRING, swallowed_command
 from quod.running import pool
-from quod.running.claim_files import Claim, swallowed_command
+from quod.running.claim_files import Claim
 from quod.running.outcomes import ClaimOutcome, Excerpt
 from quod.running.protocol import Job
 from quod.running.settings import TIMEOUT, Settings
@@ -94,8 +95,7 @@ def _outcome(claim: object, given: tuple[object, ...], settings: Settings) -> Cl
     texts = [statement for statement in (claim, *given) if isinstance(statement, str)]
     for text in texts:
         if span := swallowed_command(text):
-            reason = 'a TeX command became a control character; write a raw string, as in r"\\frac"'
-            return _unread(reason, Excerpt(text, span))
+            return _unread(NEEDS_RAW_STRING, Excerpt(text, span))
     if len(texts) == 1 + len(given):
         return _run(claim_job(Claim(texts[0], tuple(texts[1:])), settings))
     # SymPy objects are read here, since unpickling one would evaluate it.

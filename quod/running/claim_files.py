@@ -8,15 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from quod.documents.sources import Place, read_source
-from quod.errors import QuodError, Span
+from quod.errors import QuodError
+from quod.escapes import swallowed_command
 from quod.running.protocol import Failure
 
 MAX_BYTES = 100_000_000
-# JSON and Python read the `\f` of `\frac`, or the `\t` of `\top`, as a control character.
-_SWALLOWED_COMMAND = re.compile(
-    r"[\a\b\f\v]|\t(?:op|imes|ext|heta|ilde|au|an|frac|o\b)|\r(?:ight|ho|angle|[Vv]ert|ceil|floor)"
-    r"|\n(?:abla|eq?\b(?!\s*[\^_])|u\b|ot)"
-)
 _ONE_DOCUMENT = re.compile(r"\s*(\[\s*\{|\{\s*\n)")
 _DOUBLE_BACKSLASHES = r"in JSON a backslash is written twice, as in \\frac"
 
@@ -67,12 +63,6 @@ def holds_claims(path: Path) -> bool:
     with path.open("rb") as file:
         opening = file.read(100_000)
     return b'"claim"' in opening and b'"given"' in opening
-
-
-def swallowed_command(text: str) -> Span | None:
-    """Where a TeX command has lost its backslash to a string's escapes."""
-    match = _SWALLOWED_COMMAND.search(text)
-    return match.span() if match else None
 
 
 def _claim(row: object, place: Place) -> Claim:
