@@ -13,7 +13,7 @@ from quod.refute.exact.reals import is_real
 from quod.refute.exact.terms import Scalar
 from quod.tree.node import Node
 
-_HIGH_PRECISION = 4096
+HIGH_PRECISION = 4096
 FAR = 2.0  # a margin is at most 1
 
 
@@ -42,13 +42,13 @@ def silent(reason: object = "") -> Finding:
 
 def sharper(node: Node, scope: Scope) -> Value:
     """With many more digits, if that is cheap."""
-    with attempt(5_000), ctx.workprec(_HIGH_PRECISION):
+    with attempt(5_000), ctx.workprec(HIGH_PRECISION):
         return scope.afresh()(node)
     return scope(node)
 
 
 def decided(node: Node, scope: Scope) -> Scalar:
-    """A condition's value. What balls leave open is tried with more digits, then with irrationals kept as terms."""
+    """What balls leave open is tried with more digits, and then with irrational numbers kept as terms."""
     value = scope(node)
     if type(value) is not arb or meter().estimated or meter().simulated:
         return value

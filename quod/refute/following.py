@@ -1,6 +1,6 @@
 """Letting a law or a spectrum follow its parameter, where a claim differentiates by that or varies it.
 
-The body is wrapped in `following(body, fact, ...)`, which makes the facts' subjects anew before evaluating it.
+The body is wrapped in `following(body, fact, ...)`, which first makes the facts' subjects anew.
 """
 
 from quod.refute.exact.meter import Unknown

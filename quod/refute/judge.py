@@ -8,7 +8,7 @@ from flint import arb, fmpq
 from quod.refute.analysis.line import NONE
 from quod.refute.behaviour import judge_behaviour
 from quod.refute.chance.sources import sources_of
-from quod.refute.evaluate import Scope, Value
+from quod.refute.evaluate import Scope, Value, optimum_of
 from quod.refute.exact import terms
 from quod.refute.exact.matrices import as_matrix, entries_of, entrywise
 from quod.refute.exact.meter import NoValue, OutOfWork, Undefined, meter, metered
@@ -73,9 +73,13 @@ def _side(node: Node, scope: Scope) -> Value | Undefined:
 
 
 def _unattained(claim: Node, scope: Scope) -> Finding | None:
-    """In a bound, or at some values of a parameter, texts write `min` for an infimum; a plain value they do not."""
+    """Only for a plain value: in a bound, or at the edge of a family, texts write `min` for an infimum."""
     for side in claim.args if claim.op == "eq" and not claim.free else ():
-        if side.op in ("minimum", "maximum") and side.name != "bound" and scope.optimum(side).flaw == NONE:
+        if (
+            side.op in ("minimum", "maximum")
+            and side.name != "bound"
+            and optimum_of(scope, side).flaw == NONE
+        ):
             return Finding(
                 Status.FAILS,
                 note=f"there is no {side.op}: {{}} is approached, and never reached",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import prod
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from quod.refute.chance.moments import expectation
 from quod.refute.chance.sources import Finite, Source, finite_only, outcomes, sources_of
@@ -13,7 +13,7 @@ from quod.refute.exact import terms
 from quod.refute.exact.expansion import coefficients_in
 from quod.refute.exact.matrices import Matrix, as_matrix, entries_of, entrywise
 from quod.refute.exact.reals import ZERO, Infinite, Real, is_real, sign
-from quod.refute.finding import Finding
+from quod.refute.finding import HIGH_PRECISION, Finding
 from quod.refute.points.construct import Point
 from quod.tree import build
 from quod.tree.givens import Symbol
@@ -208,6 +208,11 @@ def _sides(left: Value, right: Value) -> tuple[Formula, Formula]:
     return shown(left), shown(right)
 
 
+def _gap(left: Real, right: Real) -> Real:
+    with ctx.workprec(HIGH_PRECISION):
+        return left - right
+
+
 def _first_difference(left: Matrix, right: Matrix) -> tuple[Value, Value, str]:
     places = [(i, j) for i in range(left.height) for j in range(left.width)]
     i, j = next(((i, j) for i, j in places if sign(left.rows[i][j] - right.rows[i][j])), (0, 0))
@@ -234,4 +239,6 @@ def counterexample(point: Point, finding: Finding, simulated: bool) -> Counterex
     if simulated:
         notes.append("a probability was simulated, and the chance that this misleads is below 1e-9")
     left, right = _sides(*sides) if sides else (None, None)
+    if sides and left == right and all(map(is_real, sides)) and sign(gap := _gap(*sides)):
+        notes.append(f"left - right = {_decimal(gap, 3)}")
     return Counterexample(statements(point, finding.also), left, right, "; ".join(filter(None, notes)))

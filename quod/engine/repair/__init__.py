@@ -30,7 +30,7 @@ class _Candidate:
     @property
     def fix(self) -> Fix:
         description = self.wording if isinstance(self.wording, str) else self.wording.description
-        return Fix(description, formula(self.claim), self.given and formula(self.given))
+        return Fix(description, formula(self.claim), formula(self.given) if self.given else None)
 
 
 def _literal(value: Fraction) -> Node:

@@ -21,8 +21,8 @@ _WEAKER_NAMES = {
 _PAIRS = (
     ("convex", "concave"), ("strictly convex", "strictly concave"), ("increasing", "decreasing"),
     ("nondecreasing", "nonincreasing"), ("max", "min"), ("sin", "cos"), ("floor", "ceil"), ("1", "2"),
-    ("F", "spectral"), ("argmin", "argmax"), ("minimum", "maximum"), ("max_over", "min_over"), ("trace", "det"),
-    ("sum", "product"), ("eq", "ne"), ("and", "or"),
+    ("F", "spectral"), ("argmin", "argmax"), ("minimum", "maximum"), ("max_over", "min_over"),
+    ("trace", "det"), ("sum", "product"), ("eq", "ne"), ("and", "or"),
 )  # fmt: skip
 _COUNTERPARTS = dict(_PAIRS) | {second: first for first, second in _PAIRS}
 _SELECTORS = ("entry", "row", "column", "member")
@@ -62,18 +62,11 @@ class Edit:
     @property
     def description(self) -> str:
         old, new, parent = self.place.node, self.new, self.place.parent
-        if (
-            not old.args
-            and parent
-            and parent.op not in RELATIONS
-            and (old.op == "number" or self.wording == _INSTEAD)
-        ):
-            # A lone letter or digit would not say which one is meant.
-            if parent.args.count(old) == 1:
-                return _INSTEAD.format(
-                    old=plain(parent),
-                    new=plain(parent.with_args(*(new if x == old else x for x in parent.args))),
-                )
+        lone = not old.args and (old.op == "number" or self.wording == _INSTEAD)
+        if lone and parent and parent.op not in RELATIONS and parent.args.count(old) == 1:
+            # A letter or a digit would not say which one is meant.
+            changed = parent.with_args(*(new if arg == old else arg for arg in parent.args))
+            return _INSTEAD.format(old=plain(parent), new=plain(changed))
         return self.wording.format(old=plain(old), new=plain(new))
 
 

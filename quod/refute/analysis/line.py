@@ -11,8 +11,8 @@ from quod.refute.analysis.pieces import KINKS, Piece, pieces
 from quod.refute.analysis.roots import middle, value_at, zero_between
 from quod.refute.analysis.series import one_sided_limit
 from quod.refute.exact import terms
-from quod.refute.exact.expansion import coefficients_in
-from quod.refute.exact.meter import NoValue, Singular, Undefined, Unknown
+from quod.refute.exact.expansion import Expansion, as_fraction, coefficients_in
+from quod.refute.exact.meter import NoValue, Singular, Undefined, Unknown, attempt
 from quod.refute.exact.reals import (
     INFINITY,
     ONE,
@@ -173,13 +173,16 @@ def _stationary(term: Scalar, x: Variable, low: Real, high: Real) -> Iterator[Op
     differentiate = differentiation(x)
     slope = differentiate(term)
     bend = differentiate(slope)
+    top = slope
+    with attempt(5_000):  # terms that all but cancel may do so exactly over one denominator
+        top = Expansion([x]).simplified(as_fraction(slope)[0])
     pending = [tuple(_monotone_beyond(slope, x, end, inside(low, high)) for end in (low, high))]
     while pending:
         a, b = pending.pop()
         span, centre = ball(a, b), a + (b - a) * fmpq(31, 64)  # off the middle, where zeros like to be
         with suppress(Unknown):
             value_at(term, x, span)
-            if sign(value_at(slope, x, span)):
+            if sign(value_at(slope, x, span)) or sign(value_at(top, x, span)):
                 continue
             curvature = value_at(bend, x, span)
             if sign(value_at(slope, x, centre) + curvature * (span - centre)):

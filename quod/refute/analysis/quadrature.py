@@ -122,7 +122,7 @@ def _improper(term: Scalar, x: Variable, inner: Real, end: Real) -> Real:
         start, tail = _negligible_from(along, t), arb(0, _TOLERANCE)
     stretched = terms.substitute(along * t, {t: apply("exp", u)})
     with attempt(5_000):
-        # Powers and logarithms of exp(u) are tame only once they are simplified; multiplying out would cancel.
+        # Powers and logarithms of exp(u) are tame once simplified, but a long expansion would cancel.
         if len(monomials := Expansion([u]).monomials(stretched)) <= 4:
             stretched = terms.total(c * joined(factors) for c, factors in monomials)
     return tail + _proper(stretched, u, ZERO, arb(start).log())

@@ -18,7 +18,7 @@ def middle(x: Real) -> Real:
 
 
 def zero_between(term: Scalar, x: Variable, low: Real, high: Real, width: Real = _WIDTH) -> Real:
-    """By false position, halving a stale end's value. A ball that comes back has opposite signs at its ends."""
+    """By false position, halving a stale end's value. The term has opposite signs at the ends of a ball."""
     at_low, at_high = value_at(term, x, low), value_at(term, x, high)
     width *= max(abs(low), abs(high))
     stale = 0

@@ -1,6 +1,7 @@
 """Limits, series, and sums too long to add up."""
 
 from contextlib import suppress
+from itertools import pairwise
 
 from flint import arb, fmpq, fmpq_poly
 
@@ -34,7 +35,7 @@ def limit(term: Scalar, x: Variable, point: Scalar, side: str) -> Scalar:
     if isinstance(point, Term) or not unknowns_of(term) <= {x}:
         return Deferred((term, point), [x], lambda term, point: limit(term, x, point, side))
     if isinstance(point, Infinite):
-        # A power of a negative number makes it a sequence, of which the even and the odd terms are taken apart.
+        # A power of a negative number makes it a sequence, whose even and odd terms are taken apart.
         halves = _by_parity(term, x, 0) if point is INFINITY and _alternating(term, x) else [term]
         try:
             found = [one_sided_limit(half, x, point, ONE * point.direction) for half in halves]
@@ -71,7 +72,7 @@ def _extrapolated(values: list[Real]) -> Real:
     if abs(values[-1] - values[-2]) < _TOLERANCE:
         return values[-1] + arb(0, _TOLERANCE)
     for order in range(1, len(values) - 1):
-        values = [(2**order * b - a) / (2**order - 1) for a, b in zip(values, values[1:], strict=False)]
+        values = [(2**order * b - a) / (2**order - 1) for a, b in pairwise(values)]
     return values[1] + arb(0, 8) * (abs(values[1] - values[0]) + _TOLERANCE)
 
 

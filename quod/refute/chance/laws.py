@@ -85,7 +85,7 @@ def apart(wanted: Wanted) -> list[Scalar]:
 
 
 def _on_one_scale(laws: list[tuple[int, list[Real]]], opposed: bool) -> list[Scalar]:
-    """Finite laws as quantile functions of one uniform draw, all but the first of them reversed if opposed."""
+    """Finite laws as quantile functions of one uniform draw; if opposed, all but the first reversed."""
     ladders = []
     for k, (first, masses) in enumerate(laws):
         steps = [(fmpq(first + j), mass) for j, mass in enumerate(masses)][:: -1 if opposed and k else 1]
@@ -99,7 +99,7 @@ def _on_one_scale(laws: list[tuple[int, list[Real]]], opposed: bool) -> list[Sca
 
 
 def _rescaled(fresh: Scalar, model: Scalar, opposed: bool) -> Scalar:
-    """The fresh draw as a function of the model's source, where both laws are of one location-scale family."""
+    """The fresh draw as a function of the model's source, if their laws differ in location and scale."""
     own, theirs = sources_of(fresh), sources_of(model)
     if len(own) != 1 or len(theirs) != 1 or not isinstance(x := own[0], Named):
         return fresh

@@ -1,4 +1,4 @@
-"""Expectations of terms in independent sources: by listing outcomes, by moments, or by integrating one out."""
+"""Expectations of terms in sources: by listing outcomes, by moments, or by integrating one out."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -129,9 +129,10 @@ def _of_group(factors: Factors, kept: Kept) -> Scalar:
         return term
     if change := merged(term, kept):
         return _mean(substitute(term, change), kept)
-    if len(factors) == 1 and first.op in ("max", "min") and is_whole(k := factors[0][1]) and k > 0:
-        if len(live) > 1 and not finite_only(live) and _are_apart(first, kept):
-            return _by_tails(first, k, kept)
+    order = factors[0][1]
+    extreme = len(factors) == 1 and first.op in ("max", "min") and is_whole(order) and order > 0
+    if extreme and len(live) > 1 and not finite_only(live) and _are_apart(first, kept):
+        return _by_tails(first, order, kept)
     return _integrating(term, min(live, key=lambda source: not isinstance(source, Finite)), kept)
 
 
@@ -143,7 +144,7 @@ def _are_apart(extreme: Term, kept: Kept) -> bool:
 
 
 def _by_tails(quantity: Scalar, order: Real, kept: Kept) -> Scalar:
-    """A moment from the distribution function, which for an extreme of independent quantities is a product."""
+    """A moment from the distribution function, which for an extreme of independent ones is a product."""
     t = Variable(positive=True)
     above, below = (_mean(terms.greater(*pair), kept) for pair in ((quantity, t), (-t, quantity)))
     slope = order * terms.power(t, order - 1)

@@ -177,7 +177,7 @@ def masses(name: str, parameters: list[Scalar]) -> tuple[int, list[Scalar]] | No
 
 
 def draw(name: str, parameters: list[Scalar]) -> list[Scalar]:
-    """The entries of a fresh draw from a law other than the normal. A vector parameter comes entry by entry."""
+    """The entries of a fresh draw from any law but the normal. A vector parameter comes entry by entry."""
     if name == "uniform" and any(map(unknowns_of, parameters)):
         return [quantile(name, parameters, Named("uniform", ZERO, ONE))]
     if found := masses(name, parameters):

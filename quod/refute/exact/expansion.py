@@ -1,4 +1,4 @@
-"""Terms multiplied out: sums of coefficients times powers of atoms. Equal to the term where that is defined."""
+"""Terms multiplied out: coefficients times powers of atoms. Equal to the term where that is defined."""
 
 from collections.abc import Hashable, Iterable
 from typing import TypeAlias
@@ -6,7 +6,7 @@ from typing import TypeAlias
 from flint import fmpq
 
 from quod.refute.exact import terms
-from quod.refute.exact.meter import NoValue, Unknown, metered, spend
+from quod.refute.exact.meter import Unknown, metered, spend
 from quod.refute.exact.reals import ONE, ZERO, Real, is_exactly, is_real, is_whole, sign
 from quod.refute.exact.terms import CONDITIONS, Scalar, Term, Variable, apply, unknowns_of
 
@@ -181,7 +181,7 @@ class Expansion:
             if term.op == "exp":
                 logs.append((self._sum(term.args[0]), fmpq(p, q)))
             else:
-                inner = self._sum(term.args[0]) if term.op == "group" else {((atom, 1, 1),): ONE}
+                inner: Sum = self._sum(term.args[0]) if term.op == "group" else {((atom, 1, 1),): ONE}
                 logs.append((self._applied("log", inner), fmpq(p, q)))
         return _added([self._multiplied(log, _constant(times)) for log, times in logs])
 
@@ -245,9 +245,13 @@ def coefficients_in(term: Scalar, unknown: Variable, degree: int) -> list[Scalar
     return None if found is None else [found.get((0,) * k, ZERO) for k in range(degree + 1)]
 
 
-def cancels(term: Scalar) -> bool:
-    """Whether a term in irrational constants is exactly zero."""
-    try:
-        return not Expansion(None).monomials(term)
-    except NoValue:
-        return False
+def as_fraction(term: Scalar) -> tuple[Scalar, Scalar]:
+    if not isinstance(term, Term) or term.op not in ("add", "mul", "power"):
+        return term, ONE
+    if term.op == "power":
+        inverted = is_whole(term.args[1]) and term.args[1] < 0
+        return (ONE, terms.power(term.args[0], -term.args[1])) if inverted else (term, ONE)
+    top, bottom = as_fraction(term.args[0])
+    for a, b in map(as_fraction, term.args[1:]):
+        top, bottom = top * a if term.op == "mul" else top * b + a * bottom, bottom * b
+    return top, bottom

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from flint import acb_mat, arb_mat, fmpq, fmpq_mat
 
@@ -190,7 +191,7 @@ def eigenvalues(matrix: Matrix) -> list[Real]:
             else:
                 found += [root.real for root, _ in factor.complex_roots()] * times
     found.sort(key=lambda root: -(root if type(root) is fmpq else root.mid().fmpq()))
-    if any(a is not b and sign(a - b) is None for a, b in zip(found, found[1:], strict=False)):
+    if any(a is not b and sign(a - b) is None for a, b in pairwise(found)):
         raise Unknown("eigenvalues could not be separated")
     return found
 

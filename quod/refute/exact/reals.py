@@ -34,10 +34,10 @@ class Infinite:
         return self if direction > 0 else -self
 
     def __sub__(self, other: Real) -> "Infinite":
-        return self + -other
+        return self.__add__(-other)
 
     def __rsub__(self, other: Real) -> "Infinite":
-        return -self + other
+        return (-self).__add__(other)
 
     def __float__(self) -> float:
         return self.direction * float("inf")

@@ -14,7 +14,7 @@ Option = TypeVar("Option")
 
 
 class NoPoint(Exception):
-    """These draws lead to no point that satisfies the givens. Its argument, if any, is the fact that failed."""
+    """These draws lead to no point that satisfies the givens. Its arguments say what failed."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,9 @@ class Domain:
 
     def listing(self, most: int) -> list[Real]:
         """Its values, if there are only so many."""
-        values = list(self.members)
-        if not values and self.integer and None not in (self.low, self.high) and self.high - self.low < most:
-            values = [self.low + k for k in range(int((self.high - self.low).p) + 1)]
+        values, low, high = list(self.members), self.low, self.high
+        if not values and self.integer and low is not None and high is not None and high - low < most:
+            values = [low + k for k in range(int((high - low).p) + 1)]
         return [value for value in values if value in self] if len(values) <= most else []
 
 
@@ -85,7 +85,7 @@ STYLES = (
     Style(("small",), (1, 2, 3, 4), 0.5),
     Style(("plain", "edge", "small"), (2, 4, 6, 7, 9), 0.4),
 )
-_PLAIN = tuple(map(fmpq, (1, 2, 2, 3, 3, 4, 5))) + (HALF, fmpq(3, 2), fmpq(1, 3))
+_PLAIN = (*map(fmpq, (1, 2, 2, 3, 3, 4, 5)), HALF, fmpq(3, 2), fmpq(1, 3))
 _SHARES = tuple(
     fmpq(p, q) for p, q in ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 5), (2, 5), (4, 5), (9, 10))
 )

@@ -11,9 +11,9 @@ from flint import fmpq
 from quod.refute.analysis.pieces import is_continuous
 from quod.refute.analysis.roots import value_at, zero_between
 from quod.refute.exact import matrices, terms
-from quod.refute.exact.expansion import Expansion, coefficients_in, polynomial
+from quod.refute.exact.expansion import Expansion, as_fraction, coefficients_in, polynomial
 from quod.refute.exact.meter import NoValue
-from quod.refute.exact.reals import ONE, ZERO, Real, is_exactly, is_real, is_whole, sign
+from quod.refute.exact.reals import ONE, ZERO, Real, is_exactly, is_real, sign
 from quod.refute.exact.terms import Scalar, Term, Variable, unknowns_of
 from quod.refute.points.demands import Atom
 from quod.refute.points.draws import Domain, Draws, Key, NoPoint
@@ -39,18 +39,6 @@ def gaps_of(atom: Atom) -> list[Scalar]:
         sides = tuple(build.power(side, 2) for side in sides)  # verification sees to the sign
     left, right = (scope.matrix(side).entries for side in sides)
     return [a - b for a, b in zip(left, right, strict=True)]
-
-
-def _fraction(term: Scalar) -> tuple[Scalar, Scalar]:
-    if not isinstance(term, Term) or term.op not in ("add", "mul", "power"):
-        return term, ONE
-    if term.op == "power":
-        inverted = is_whole(term.args[1]) and term.args[1] < 0
-        return (ONE, terms.power(term.args[0], -term.args[1])) if inverted else (term, ONE)
-    top, bottom = _fraction(term.args[0])
-    for a, b in map(_fraction, term.args[1:]):
-        top, bottom = top * a if term.op == "mul" else top * b + a * bottom, bottom * b
-    return top, bottom
 
 
 def _vanish(gaps: list[Scalar], values: Values) -> bool:
@@ -147,7 +135,7 @@ def _candidates(gaps: list[Scalar], start: Values, draws: Draws, key: Key) -> It
         yield start
     if _vanish(gaps, scaled := _rescaled(gaps, start)):
         yield scaled
-    gaps = [_fraction(gap)[0] for gap in gaps]
+    gaps = [as_fraction(gap)[0] for gap in gaps]
     unknowns = terms.in_order(frozenset().union(*map(unknowns_of, gaps)))[::-1]
     if shuffle := draws.pick((*key, "pivots"), range(8)):
         Random(shuffle).shuffle(unknowns)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import product
 from random import Random
 
 from quod.tree import build
@@ -112,17 +113,17 @@ def _consequences(facts: tuple[Node, ...]) -> Iterator[Node]:
     for middle in dict.fromkeys(side for pair in below for side in pair if side.op == "symbol"):
         lower = [(a, strict) for (a, b), strict in below.items() if b == middle]
         upper = [(b, strict) for (a, b), strict in below.items() if a == middle]
-        for (a, first), (b, second) in ((low, high) for low in lower for high in upper):
+        for (a, a_strictly), (b, b_strictly) in product(lower, upper):
             if (a.free or b.free) and (a, b) not in below:
-                below[a, b] = first or second
-                yield build.relation("lt" if first or second else "le", a, b)
+                below[a, b] = a_strictly or b_strictly
+                yield build.relation("lt" if below[a, b] else "le", a, b)
 
 
 @lru_cache(maxsize=512)
 def _orders(symbols: tuple[Symbol, ...], facts: tuple[Node, ...]) -> tuple[tuple[Stage, ...], ...]:
     facts = tuple(dict.fromkeys((*facts, *_consequences(facts))))
     random = tuple(symbol for symbol in symbols if symbol.random)
-    fixed = [(symbol,) for symbol in symbols if not symbol.random]
+    fixed: list[tuple[Symbol, ...]] = [(symbol,) for symbol in symbols if not symbol.random]
     fixed.sort(key=lambda group: not group[0].integer or bool(group[0].node.shape))
     groups = [*fixed, random] if random else fixed
     preferences = [groups]
