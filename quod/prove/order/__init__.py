@@ -14,20 +14,20 @@ def decide(goal: Node, scope: Scope) -> bool:
 
 
 def eliminate(node: Node, scope: Scope) -> Node | None:
-    from quod.prove.order.optima import optimum_value
+    from quod.prove.order.optimisation.optima import optimum_value
 
     return optimum_value(node, scope)
 
 
 def attained(node: Node, scope: Scope) -> bool:
     """Whether the optimum exists and, for `argmin` and `argmax`, at just one point."""
-    from quod.prove.order.optima import is_attained
+    from quod.prove.order.optimisation.optima import is_attained
 
     return is_attained(node, scope)
 
 
 def is_optimum(node: Node, candidate: Node, scope: Scope) -> bool:
     """Whether the optimum is attained, and is the candidate."""
-    from quod.prove.order.optima import equals_optimum
+    from quod.prove.order.optimisation.optima import equals_optimum
 
     return equals_optimum(node, candidate, scope)

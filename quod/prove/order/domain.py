@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from math import inf
 
-from quod.prove.order.intervals import Interval
+from quod.prove.order.evidence.intervals import Interval
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.node import ORDERS, Node

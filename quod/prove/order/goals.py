@@ -3,16 +3,16 @@
 from fractions import Fraction
 from functools import partial
 
-from quod.prove.order.convexity import behaves
 from quod.prove.order.effort import attempted
 from quod.prove.order.forms import gap_of, is_zero, negation
 from quod.prove.order.formulas import is_leaf, leaves
 from quod.prove.order.loewner import has_property, is_definite
-from quod.prove.order.optima import equals_optimum
+from quod.prove.order.optimisation.convexity import behaves
+from quod.prove.order.optimisation.optima import equals_optimum
 from quod.prove.order.pointwise import pointwise
-from quod.prove.order.search import DEPTH, at_least_zero
-from quod.prove.order.solving import solved
+from quod.prove.order.solver.solving import solved
 from quod.prove.order.splitting import exhaustive_cases, in_case, in_every_case
+from quod.prove.order.strategies.search import DEPTH, at_least_zero
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import ONE, logic, relation, sub
@@ -156,7 +156,7 @@ def _equal_entries(gap: Node, scope: Scope) -> bool:
 
 
 def _equal_terms(gap: Node, scope: Scope) -> bool:
-    from quod.prove.order.termwise import vanishes_by_terms
+    from quod.prove.order.strategies.termwise import vanishes_by_terms
 
     return _may_split(gap, scope) and vanishes_by_terms(gap, scope)
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from quod.prove.order import structure
 from quod.prove.order.effort import attempted, cited
+from quod.prove.order.evidence import structure
+from quod.prove.order.evidence.intervals import POSITIVE, REALS
 from quod.prove.order.forms import product_parts, terms, transposed
 from quod.prove.order.formulas import is_transcendental, parts
-from quod.prove.order.intervals import POSITIVE, REALS
-from quod.prove.order.product_lemmas import semidefinite_matrices
+from quod.prove.order.solver.product_lemmas import semidefinite_matrices
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import ONE, add, identity, mul, relation, sub
@@ -19,7 +19,7 @@ _LARGEST_BY_MINORS = 4
 
 
 def _at_least_zero(gap: Node, strict: bool, scope: Scope, depth: int) -> bool:
-    from quod.prove.order.search import at_least_zero
+    from quod.prove.order.strategies.search import at_least_zero
 
     return at_least_zero(gap, strict, scope, depth)
 

@@ -2,9 +2,10 @@
 
 from math import floor, inf
 
-from quod.prove.order import structure
-from quod.prove.order.bounds import bounds, proportional
-from quod.prove.order.facts import facts_about
+from quod.prove.order.evidence import structure
+from quod.prove.order.evidence.bounds import bounds, proportional
+from quod.prove.order.evidence.facts import facts_about
+from quod.prove.order.evidence.wholeness import is_integer, is_whole_form
 from quod.prove.order.forms import (
     COMPARISONS,
     combined,
@@ -15,7 +16,6 @@ from quod.prove.order.forms import (
     negation,
     product_parts,
 )
-from quod.prove.order.wholeness import is_integer, is_whole_form
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
 from quod.tree.node import Node

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 from quod.prove.domains import is_total
 from quod.prove.order.effort import attempted, cited
-from quod.prove.order.facts import finite_set
+from quod.prove.order.evidence.facts import finite_set
 from quod.prove.order.forms import is_call, negation
 from quod.prove.order.formulas import is_transcendental, leaves, parts
-from quod.prove.order.solving import solved
+from quod.prove.order.solver.solving import solved
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import relation

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from quod.prove.domains import is_total
-from quod.prove.order.declared_lemmas import declared_lemmas
 from quod.prove.order.effort import attempted
 from quod.prove.order.formulas import is_leaf, leaves, parts, with_values
-from quod.prove.order.function_lemmas import Lemma, function_lemmas
-from quod.prove.order.norm_lemmas import norm_lemmas
-from quod.prove.order.product_lemmas import product_lemmas
-from quod.prove.order.relevance import linked, normal, usable_facts
-from quod.prove.order.smt import follows
-from quod.prove.order.sum_lemmas import sum_lemmas
+from quod.prove.order.solver.declared_lemmas import declared_lemmas
+from quod.prove.order.solver.function_lemmas import Lemma, function_lemmas
+from quod.prove.order.solver.norm_lemmas import norm_lemmas
+from quod.prove.order.solver.product_lemmas import product_lemmas
+from quod.prove.order.solver.relevance import linked, normal, usable_facts
+from quod.prove.order.solver.smt import follows
+from quod.prove.order.solver.sum_lemmas import sum_lemmas
 from quod.prove.scope import Scope
 from quod.tree.build import neg, power
 from quod.tree.node import Node

@@ -6,19 +6,19 @@ from functools import partial
 
 from quod.prove.algebra import differential
 from quod.prove.defined import is_defined
-from quod.prove.order.composition import has_abstract_part
 from quod.prove.order.domain import is_convex_constraint, opened
 from quod.prove.order.effort import attempted, cited
 from quod.prove.order.forms import as_power, is_call, product_parts, terms
 from quod.prove.order.formulas import parts
-from quod.prove.order.function_lemmas import is_exponential
 from quod.prove.order.loewner import is_definite
+from quod.prove.order.optimisation.composition import has_abstract_part
 from quod.prove.order.quadratics import quadratic
 from quod.prove.order.regularity import is_continuous_in, slope_of
 from quod.prove.order.roots import roots
-from quod.prove.order.search import at_least_zero
-from quod.prove.order.solving import solved
+from quod.prove.order.solver.function_lemmas import is_exponential
+from quod.prove.order.solver.solving import solved
 from quod.prove.order.splitting import in_case
+from quod.prove.order.strategies.search import at_least_zero
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import HALF, add, apply, divide, mul, neg, power, relation, sub

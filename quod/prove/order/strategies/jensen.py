@@ -5,14 +5,14 @@ from fractions import Fraction
 
 from quod.prove.domains import is_total
 from quod.prove.order.aggregates import Range, ranges_in
-from quod.prove.order.bounds import bounds
 from quod.prove.order.domain import confined, within
 from quod.prove.order.effort import cited
+from quod.prove.order.evidence.bounds import bounds
 from quod.prove.order.forms import is_call, product_parts, terms
 from quod.prove.order.formulas import cofactors, is_transcendental, leaves, parts, with_values
-from quod.prove.order.function_lemmas import declared_behaviours
-from quod.prove.order.inequalities import Inequality
-from quod.prove.order.termwise import gathered
+from quod.prove.order.solver.function_lemmas import declared_behaviours
+from quod.prove.order.strategies.inequalities import Inequality
+from quod.prove.order.strategies.termwise import gathered
 from quod.tree import build
 from quod.tree.build import add, apply, divide, mul, neg, power, relation, sub
 from quod.tree.node import Node

@@ -1,6 +1,6 @@
 """Which numbers are integers by their structure."""
 
-from quod.prove.order.facts import PICKS, facts_about
+from quod.prove.order.evidence.facts import PICKS, facts_about
 from quod.prove.order.forms import Form, linear, product_parts
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build

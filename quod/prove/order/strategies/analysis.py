@@ -9,18 +9,18 @@ from math import inf
 from flint import arb
 
 from quod.prove.domains import is_total
-from quod.prove.order.balls import positive_on_box, value_at
-from quod.prove.order.bounds import bounds
 from quod.prove.order.domain import confined
 from quod.prove.order.effort import attempted, cited
+from quod.prove.order.evidence.bounds import bounds
+from quod.prove.order.evidence.intervals import Interval, ball
 from quod.prove.order.forms import gap_of, is_call, linear, node_of, terms
 from quod.prove.order.formulas import cofactors, is_transcendental, leaves, parts, with_values
-from quod.prove.order.inequalities import Inequality
-from quod.prove.order.intervals import Interval, ball
 from quod.prove.order.regularity import is_continuous, slope_of
 from quod.prove.order.roots import roots
-from quod.prove.order.samples import looks_negative, samples
 from quod.prove.order.splitting import in_case, in_every_case
+from quod.prove.order.strategies.balls import positive_on_box, value_at
+from quod.prove.order.strategies.inequalities import Inequality
+from quod.prove.order.strategies.samples import looks_negative, samples
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
 from quod.tree.build import INFINITY, add, divide, mul, neg, number, relation, sub

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import permutations, product
 
 from quod.prove.order.forms import product_parts, terms
-from quod.prove.order.function_lemmas import Lemma, declared_behaviours
-from quod.prove.order.product_lemmas import inner
+from quod.prove.order.solver.function_lemmas import Lemma, declared_behaviours
+from quod.prove.order.solver.product_lemmas import inner
 from quod.prove.scope import Scope
 from quod.tree.build import add, logic, mul, relation, sub, zeros
 from quod.tree.node import Node

@@ -5,15 +5,15 @@ from functools import partial
 
 from quod.prove.algebra import differential
 from quod.prove.defined import is_defined
-from quod.prove.order.composition import has_abstract_part, is_convex_by_rules
 from quod.prove.order.domain import another, convex_constraints, opened
 from quod.prove.order.effort import attempted, cited
+from quod.prove.order.evidence.wholeness import is_integer
 from quod.prove.order.loewner import is_definite
+from quod.prove.order.optimisation.composition import has_abstract_part, is_convex_by_rules
 from quod.prove.order.quadratics import quadratic
 from quod.prove.order.regularity import is_continuous_in, slope_of
 from quod.prove.order.roots import roots
-from quod.prove.order.search import DEPTH, at_least_zero
-from quod.prove.order.wholeness import is_integer
+from quod.prove.order.strategies.search import DEPTH, at_least_zero
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import HALF, add, mul, neg, relation, sub

@@ -7,9 +7,9 @@ from typing import Any
 
 from flint import arb, ctx
 
-from quod.prove.order.bounds import bounds
+from quod.prove.order.evidence.bounds import bounds
+from quod.prove.order.evidence.intervals import ON_BALLS, ball
 from quod.prove.order.formulas import is_leaf, leaves, parts
-from quod.prove.order.intervals import ON_BALLS, ball
 from quod.prove.scope import Scope
 from quod.tree.node import Node
 

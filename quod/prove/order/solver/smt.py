@@ -6,10 +6,10 @@ from math import ceil, floor, inf
 
 import z3
 
-from quod.prove.order.bounds import bounds
+from quod.prove.order.evidence.bounds import bounds
+from quod.prove.order.evidence.wholeness import is_integer
 from quod.prove.order.forms import is_call, linear
 from quod.prove.order.formulas import is_leaf
-from quod.prove.order.wholeness import is_integer
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.node import Node

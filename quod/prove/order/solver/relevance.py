@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
-from quod.prove.order.facts import PICKS
+from quod.prove.order.evidence.facts import PICKS
 from quod.prove.order.forms import COMPARISONS, gap_of
 from quod.prove.order.formulas import is_leaf, leaves
 from quod.prove.scope import Scope

@@ -1,13 +1,13 @@
 """Convexity from the way a function is put together."""
 
-from quod.prove.order.bounds import bounds
 from quod.prove.order.domain import is_affine, within
 from quod.prove.order.effort import attempted
+from quod.prove.order.evidence.bounds import bounds
+from quod.prove.order.evidence.intervals import POSITIVE, REALS
+from quod.prove.order.evidence.structure import definiteness, is_injective, mirrors
 from quod.prove.order.forms import is_call, is_word, product_parts, transposed
 from quod.prove.order.formulas import is_leaf, parts, with_values
-from quod.prove.order.function_lemmas import declared_behaviours
-from quod.prove.order.intervals import POSITIVE, REALS
-from quod.prove.order.structure import definiteness, is_injective, mirrors
+from quod.prove.order.solver.function_lemmas import declared_behaviours
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import ONE, mul, relation

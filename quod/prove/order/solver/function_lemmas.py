@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from quod.prove.domains import is_total
-from quod.prove.order.bounds import bounds
+from quod.prove.order.evidence.bounds import bounds
 from quod.prove.order.forms import COMPARISONS, is_call, is_zero, product_parts, terms
 from quod.prove.order.formulas import is_leaf, is_transcendental, leaves, parts
 from quod.prove.scope import Scope

@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import partial
 
 from quod.prove.algebra import factors
-from quod.prove.order.balls import true_of_constants
 from quod.prove.order.effort import attempted, cited
 from quod.prove.order.formulas import leaves
-from quod.prove.order.samples import is_hopeless
-from quod.prove.order.solving import solved, solved_with_aggregates
+from quod.prove.order.solver.solving import solved, solved_with_aggregates
+from quod.prove.order.strategies.balls import true_of_constants
+from quod.prove.order.strategies.samples import is_hopeless
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.node import Node

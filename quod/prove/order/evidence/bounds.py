@@ -5,10 +5,9 @@ from fractions import Fraction
 from functools import reduce
 from math import ceil, floor, inf
 
-from quod.prove.order import structure
-from quod.prove.order.facts import PICKS, Inequality, facts_about, speaks_of_entries
-from quod.prove.order.forms import Form, combined, is_word, linear, node_of, product_parts
-from quod.prove.order.intervals import (
+from quod.prove.order.evidence import structure
+from quod.prove.order.evidence.facts import PICKS, Inequality, facts_about, speaks_of_entries
+from quod.prove.order.evidence.intervals import (
     NONNEGATIVE,
     ON_BALLS,
     POSITIVE,
@@ -21,8 +20,9 @@ from quod.prove.order.intervals import (
     enclosure,
     point,
 )
-from quod.prove.order.nesting import UNDER_INDICES
-from quod.prove.order.wholeness import is_integer, is_whole_form
+from quod.prove.order.evidence.nesting import UNDER_INDICES
+from quod.prove.order.evidence.wholeness import is_integer, is_whole_form
+from quod.prove.order.forms import Form, combined, is_word, linear, node_of, product_parts
 from quod.prove.scope import Scope, is_infinite
 from quod.tables.functions import FUNCTIONS
 from quod.tree import build

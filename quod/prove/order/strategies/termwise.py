@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from quod.prove.order.aggregates import Range, ranges_in, ranges_of
 from quod.prove.order.effort import cited
+from quod.prove.order.evidence.structure import is_nonzero
 from quod.prove.order.forms import as_power, is_call, is_word, is_zero, linear, node_of, terms
 from quod.prove.order.formulas import cofactors, leaves
-from quod.prove.order.inequalities import Inequality
-from quod.prove.order.structure import is_nonzero
+from quod.prove.order.strategies.inequalities import Inequality
 from quod.prove.scope import Scope
 from quod.tree.build import ONE, add, apply, divide, mul, neg, relation, sub
 from quod.tree.node import Node

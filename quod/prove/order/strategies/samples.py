@@ -6,12 +6,12 @@ from typing import Any
 
 from flint import arb
 
-from quod.prove.order.balls import Point, truth_at, value_at
-from quod.prove.order.bounds import bounds
+from quod.prove.order.evidence.bounds import bounds
+from quod.prove.order.evidence.intervals import Interval
+from quod.prove.order.evidence.wholeness import is_integer
 from quod.prove.order.formulas import leaves, parts
-from quod.prove.order.intervals import Interval
-from quod.prove.order.relevance import linked, usable_facts
-from quod.prove.order.wholeness import is_integer
+from quod.prove.order.solver.relevance import linked, usable_facts
+from quod.prove.order.strategies.balls import Point, truth_at, value_at
 from quod.prove.scope import Scope
 from quod.tree.node import Node
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from quod.prove.order.evidence.nesting import NORMALISING_INSTANCES
 from quod.prove.order.forms import COMPARISONS, Form, combined, gap_of, linear, negation
-from quod.prove.order.nesting import NORMALISING_INSTANCES
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.node import MOMENTS, OPTIMA, Node

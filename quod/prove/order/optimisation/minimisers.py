@@ -5,13 +5,13 @@ from typing import NamedTuple
 from quod.prove.algebra import summand
 from quod.prove.defined import is_defined
 from quod.prove.order.domain import is_affine
-from quod.prove.order.facts import finite_set
+from quod.prove.order.evidence.facts import finite_set
 from quod.prove.order.forms import gap_of, is_call, is_zero, terms, transposed
 from quod.prove.order.formulas import cofactors, parts
 from quod.prove.order.loewner import is_definite
-from quod.prove.order.problem import Problem
+from quod.prove.order.optimisation.problem import Problem
 from quod.prove.order.quadratics import Quadratic, quadratic
-from quod.prove.order.search import DEPTH
+from quod.prove.order.strategies.search import DEPTH
 from quod.tree import build
 from quod.tree.build import HALF, ONE, add, apply, divide, inverse, mul, neg, power, relation, sub
 from quod.tree.node import Node

@@ -1,9 +1,9 @@
 """The strategies for inequalities, in the order in which they are tried."""
 
-from quod.prove.order import analysis, chords, jensen, reductions, termwise
 from quod.prove.order.aggregates import ranges_of
 from quod.prove.order.formulas import leaves
-from quod.prove.order.inequalities import Inequality
+from quod.prove.order.strategies import analysis, chords, jensen, reductions, termwise
+from quod.prove.order.strategies.inequalities import Inequality
 from quod.prove.scope import Scope
 from quod.tree.node import Node
 

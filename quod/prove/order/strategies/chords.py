@@ -6,11 +6,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from quod.prove.order.aggregates import Range, ranges_of
-from quod.prove.order.bounds import bounds
 from quod.prove.order.domain import within
 from quod.prove.order.effort import cited
-from quod.prove.order.inequalities import Inequality
-from quod.prove.order.intervals import Interval
+from quod.prove.order.evidence.bounds import bounds
+from quod.prove.order.evidence.intervals import Interval
+from quod.prove.order.strategies.inequalities import Inequality
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import ONE, add, mul, relation, sub

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from quod.prove.order.facts import facts_about, speaks_of_entries
+from quod.prove.order.evidence.facts import facts_about, speaks_of_entries
+from quod.prove.order.evidence.intervals import NONNEGATIVE, POSITIVE, REALS, Interval
+from quod.prove.order.evidence.nesting import UNDER_INDICES
 from quod.prove.order.forms import gap_of, is_zero, product_parts, transposed
-from quod.prove.order.intervals import NONNEGATIVE, POSITIVE, REALS, Interval
-from quod.prove.order.nesting import UNDER_INDICES
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.node import Node

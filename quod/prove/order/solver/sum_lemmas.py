@@ -7,10 +7,10 @@ from math import inf
 from quod.prove.algebra import factors
 from quod.prove.domains import is_total
 from quod.prove.order.aggregates import Range, ranges_in
-from quod.prove.order.bounds import bounds
+from quod.prove.order.evidence.bounds import bounds
 from quod.prove.order.forms import product_parts
 from quod.prove.order.formulas import cofactors, leaves
-from quod.prove.order.function_lemmas import Lemma
+from quod.prove.order.solver.function_lemmas import Lemma
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.build import HALF, ONE, TRUE, add, apply, divide, mul, neg, power, relation, sub
 from quod.tree.node import Node

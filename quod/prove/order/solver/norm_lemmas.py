@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from quod.prove.order.aggregates import Range, ranges_of
 from quod.prove.order.forms import is_zero, product_parts
-from quod.prove.order.function_lemmas import Lemma
+from quod.prove.order.solver.function_lemmas import Lemma
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import add, apply, mul, norm, power, relation

@@ -2,8 +2,8 @@
 
 from quod.prove.defined import is_defined
 from quod.prove.order.effort import attempted
-from quod.prove.order.minimisers import solution
-from quod.prove.order.problem import Problem
+from quod.prove.order.optimisation.minimisers import solution
+from quod.prove.order.optimisation.problem import Problem
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
 from quod.tree.build import apply, mul, relation, sub

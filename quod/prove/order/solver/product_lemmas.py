@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import combinations, permutations
 
 from quod.prove.order.aggregates import letters_of
+from quod.prove.order.evidence.intervals import POSITIVE, REALS
+from quod.prove.order.evidence.structure import definiteness, definiteness_of_word
 from quod.prove.order.forms import gap_of, transposed
 from quod.prove.order.formulas import leaves
-from quod.prove.order.function_lemmas import Lemma
-from quod.prove.order.intervals import POSITIVE, REALS
-from quod.prove.order.structure import definiteness, definiteness_of_word
+from quod.prove.order.solver.function_lemmas import Lemma
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import (

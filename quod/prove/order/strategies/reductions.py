@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from quod.prove.algebra import spectral
 from quod.prove.order.aggregates import Range, letters_of, ranges_of
 from quod.prove.order.effort import cited
+from quod.prove.order.evidence.intervals import POSITIVE
+from quod.prove.order.evidence.structure import definiteness, is_nonzero, mirrors
 from quod.prove.order.forms import as_power, is_call, is_zero, product_parts, terms, transposed
 from quod.prove.order.formulas import cofactors, leaves, parts, with_values
-from quod.prove.order.function_lemmas import declared_behaviours, is_exponential, logarithmic
-from quod.prove.order.inequalities import Inequality
-from quod.prove.order.intervals import POSITIVE
 from quod.prove.order.quadratics import quadratic
+from quod.prove.order.solver.function_lemmas import declared_behaviours, is_exponential, logarithmic
 from quod.prove.order.splitting import exhaustive_cases, in_every_case, with_witness
-from quod.prove.order.structure import definiteness, is_nonzero, mirrors
+from quod.prove.order.strategies.inequalities import Inequality
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
 from quod.tree.build import add, apply, divide, mul, power, relation, sub

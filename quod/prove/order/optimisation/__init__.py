@@ -1,0 +1,1 @@
+"""Convexity, monotonicity and optima."""

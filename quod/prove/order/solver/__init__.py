@@ -1,0 +1,1 @@
+"""Z3 on a polynomial abstraction, with instances of standard lemmas."""

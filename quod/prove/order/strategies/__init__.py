@@ -1,0 +1,1 @@
+"""The search for a proof of an inequality between numbers."""
