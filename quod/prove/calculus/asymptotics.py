@@ -75,10 +75,10 @@ class Expander(Arithmetic):
             case "apply":
                 return self._function(node.name, *args)
             case "indicator":
-                return constant(ONE if self._eventually(args[0]) else ZERO)
+                return constant(ONE if self.eventually(args[0]) else ZERO)
             case "cases":
                 for condition, value in zip(args[::2], args[1::2], strict=True):
-                    if self._eventually(condition):
+                    if self.eventually(condition):
                         return self.expand(value)
                 raise NoExpansion
         simplified = self.near.simplify(node)
@@ -86,11 +86,11 @@ class Expander(Arithmetic):
             raise NoExpansion
         return self.expand(simplified)
 
-    def _eventually(self, condition: Node) -> bool:
+    def eventually(self, condition: Node) -> bool:
         if condition.op in ORDERS | {"eq", "ne"}:
             return holds_for_sign(condition.op, self.eventual_sign(self.expand(sub(*condition.args))))
         if condition.op in ("and", "chain", "or"):
-            return (any if condition.op == "or" else all)(map(self._eventually, condition.args))
+            return (any if condition.op == "or" else all)(map(self.eventually, condition.args))
         if condition != TRUE:
             raise NoExpansion
         return True

@@ -14,6 +14,8 @@ from quod.prove.calculus.terms import (
     MAX_DEGREE,
     between,
     evident,
+    factors,
+    holds_cheaply,
     is_call,
     linear,
     polynomial,
@@ -22,8 +24,10 @@ from quod.prove.calculus.terms import (
     signed,
     summands,
 )
+from quod.prove.domains import needs
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.build import (
+    FALSE,
     HALF,
     INFINITY,
     PI,
@@ -90,6 +94,8 @@ def _termwise(body: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node 
 
 def _upwards(body: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node | None:
     inside = between(scope, x, low, high)
+    if not _almost_defined(body, inside):
+        return None
     body = by_factor(inside.simplify(body))
     if switch := innermost_switch(body, x):
         return _piecewise(body, switch, x, low, high, scope)
@@ -104,6 +110,18 @@ def _upwards(body: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node |
         add(*rest), x, low, high, scope
     )
     return value and add(*values, value)
+
+
+def _almost_defined(body: Node, scope: Scope) -> bool:
+    """Wherever its indicators leave it, but for the zeros of denominators, which the methods look at."""
+    events = [part.args[0] for part in factors(body) if part.op == "indicator"]
+    if FALSE in events:
+        return True
+    support = scope.assuming(*events)
+    wide = (need for need in needs(body, support) if need.kind in ("region", "strict"))
+    return all(
+        need.scope.evident(need.condition) or holds_cheaply(need.condition, need.scope) for need in wide
+    )
 
 
 def _substituted(body: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node | None:

@@ -1,15 +1,18 @@
 """Limits: by continuity where that is enough, and otherwise from an asymptotic expansion."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
+from typing import Literal
 
 from quod.prove.calculus.asymptotics import Expander
 from quod.prove.calculus.expansions import NoExpansion, UnknownSign
 from quod.prove.calculus.regularity import CONTINUOUS_OPERATORS, continuous_at
 from quod.prove.calculus.switches import joined_cases
-from quod.prove.calculus.terms import partition, shown, signed, summands
+from quod.prove.calculus.terms import holds_cheaply, partition, shown, signed, summands
 from quod.prove.defined import is_defined
+from quod.prove.domains import needs
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.build import (
     INFINITY,
@@ -24,7 +27,7 @@ from quod.tree.build import (
     zeros,
 )
 from quod.tree.node import Node
-from quod.tree.walk import instance, negation, subtrees
+from quod.tree.walk import instance, negation
 
 _LENGTHS = (2, 4, 7)
 _MOST_SPLITS = 2
@@ -32,34 +35,79 @@ _MOST_SPLITS = 2
 
 def limit_value(node: Node, scope: Scope) -> Node | None:
     """The value of a `limit` node, which may be infinite."""
-    variable, point, body = node.args
+    point = node.args[1]
     if is_infinite(point):
         sides = [-1 if point == INFINITY else 1]
     else:
         sides = {"+": [1], "-": [-1], "": [1, -1]}[node.name]
     values = []
     for side in sides:
-        near, x = scope.fresh(integer=is_infinite(point) and _counts(variable, body))
-        value = one_sided(instance(node, x), x, point, side, scope, near)
-        if value is None:
+        # At infinity, a formula that needs whole numbers is the term of a sequence.
+        for integer in (False, True) if is_infinite(point) else (False,):
+            near, x = scope.fresh(integer=integer)
+            body = instance(node, x)
+            if domain := _domain(body, x, point, side, scope, _beside(x, point, side, near)):
+                break
+        else:
+            return None
+        if domain == "outside":
+            continue
+        if (value := one_sided(body, x, point, side, scope, domain)) is None:
             return None
         values.append(value)
+    if not values:
+        return None
     if values[0] == values[-1]:
         return values[0]
-    return values[0] if not any(map(is_infinite, values)) and scope.holds(relation("eq", *values)) else None
+    return values[0] if not any(map(is_infinite, values)) and shown(scope, "eq", *values) else None
 
 
-def _counts(variable: Node, body: Node) -> bool:
-    """Whether the variable ends a range of whole numbers, so that the limit is that of a sequence."""
-    ranges = (part for part in subtrees(body) if part.op in ("sum", "product"))
-    return any(variable in part.args[1:3] for part in ranges)
+def _beside(x: Node, point: Node, side: int, near: Scope) -> Scope:
+    edge = number(-2 * side) if is_infinite(point) else point
+    return near.assuming(relation("gt" if (side > 0) != is_infinite(point) else "lt", x, edge))
+
+
+def _domain(
+    body: Node, x: Node, point: Node, side: int, scope: Scope, near: Scope
+) -> Scope | Literal["outside"] | None:
+    """A scope close to the point in which the body is defined, unless that side lies outside its domain."""
+    known = near
+    for need in needs(body, near):
+        condition = need.condition
+        if need.kind == "exists":
+            if not scope.attempt.procedures.exists(condition, need.scope):
+                return None
+        elif not need.scope.evident(condition):
+            settled = _eventually(condition, x, point, side, scope, known)
+            if settled is False and need.scope is near:
+                return "outside"
+            if settled:
+                known = known.assuming(condition)
+            elif not holds_cheaply(condition, need.scope):
+                return None
+    return known
+
+
+def _eventually(condition: Node, x: Node, point: Node, side: int, scope: Scope, near: Scope) -> bool | None:
+    """The truth value that the condition keeps close to the point."""
+    if x.name not in condition.free or not condition.free <= near.symbols.keys():
+        return None
+    if condition.op == "property":
+        matrix = condition.args[0]
+        for form in (matrix, near.simplify(divide(matrix, x))):
+            value = _Approach(x, point, side, scope, near).finite(form)
+            if condition.name == "invertible" and value and scope.holds(condition.with_args(value)):
+                return True
+        return None
+    for length in _LENGTHS:
+        with suppress(NoExpansion):
+            return Expander(scope, near, x, point, side, length).eventually(condition)
+    return None
 
 
 def one_sided(body: Node, x: Node, point: Node, side: int, scope: Scope, near: Scope) -> Node | None:
     """From above for side 1, from below for -1. `near` is `scope` with `x`, and what holds close to the point."""
-    edge = number(-2 * side) if is_infinite(point) else point
-    near = near.assuming(relation("gt" if (side > 0) != is_infinite(point) else "lt", x, edge))
-    return _by_signs(body, x, point, side, scope, near, _MOST_SPLITS)
+    return _by_signs(body, x, point, side, scope, _beside(x, point, side, near), _MOST_SPLITS)
 
 
 def _by_signs(
@@ -107,7 +155,7 @@ class _Approach:
                     return value
         return None
 
-    def _finite(self, node: Node) -> Node | None:
+    def finite(self, node: Node) -> Node | None:
         value = self.limit(node)
         return None if value is None or is_infinite(value) else value
 
@@ -118,7 +166,7 @@ class _Approach:
             return None
         values = []
         for arg in node.args:
-            if (value := self._finite(arg)) is None:
+            if (value := self.finite(arg)) is None:
                 return self._vanishing_inverse(node)
             values.append(value)
         reached = node.with_args(*values)
@@ -133,13 +181,13 @@ class _Approach:
         symbols = {**self.near.symbols, **scope.symbols}
         facts = tuple(dict.fromkeys(self.near.facts + scope.facts))
         near = Scope(replace(scope.givens, symbols=symbols, facts=facts), scope.attempt)
-        value = _Approach(self.x, self.point, self.side, scope, near)._finite(body)
+        value = _Approach(self.x, self.point, self.side, scope, near).finite(body)
         return value and node.with_args(index, low, high, value)
 
     def _vanishing_inverse(self, node: Node) -> Node | None:
         if node.op != "inverse" or not is_infinite(self.point):
             return None
-        growth = self._finite(self.near.simplify(divide(node.args[0], self.x)))
+        growth = self.finite(self.near.simplify(divide(node.args[0], self.x)))
         return zeros(node.shape) if growth and self.scope.holds(has_property("invertible", growth)) else None
 
     def _by_expansion(self, node: Node) -> Node | None:

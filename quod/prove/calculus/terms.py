@@ -80,8 +80,11 @@ def is_integer(node: Node, scope: Scope) -> bool:
 
 
 def shown(scope: Scope, op: str, left: Node | int, right: Node | int = 0) -> bool:
+    return holds_cheaply(relation(op, left, right), scope)
+
+
+def holds_cheaply(goal: Node, scope: Scope) -> bool:
     """For a side condition, which gets a small share of the budget."""
-    goal = relation(op, left, right)
     return scope.remember(("shown", goal), lambda: attempted(scope, lambda: scope.holds(goal), _WORK), False)
 
 

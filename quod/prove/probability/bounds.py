@@ -22,17 +22,12 @@ def bounded(goal: Node, scope: Scope) -> bool:
         return goal.name == "positive semidefinite" and _pointwise(goal, scope)
     if goal.args[0].shape:
         return _pointwise(goal, scope)
-    if goal.op in ORDERS and attempted(scope, partial(_by_tails, goal, scope), _WORK):
-        return True
-    simplified = _normal(goal, scope)
-    if goal.op == "eq" and not has_moments(simplified):
-        return False
-    methods = (
-        partial(_by_inequalities, goal, simplified),
-        partial(_pointwise, goal),
-        partial(_pointwise, simplified),
-    )
-    return any(attempted(scope, partial(method, scope), _WORK) for method in methods)
+    methods = (_by_tails, _pointwise, _by_inequalities, _pointwise_when_simplified)
+    return any(attempted(scope, partial(method, goal, scope), _WORK) for method in methods)
+
+
+def _pointwise_when_simplified(goal: Node, scope: Scope) -> bool:
+    return _pointwise(_normal(goal, scope), scope)
 
 
 def _pointwise(goal: Node, scope: Scope) -> bool:
@@ -83,7 +78,7 @@ def _by_tails(goal: Node, scope: Scope) -> bool:
     chances = [
         part for part in dict.fromkeys(moments_in(goal)) if part.op == "probability" and len(part.args) == 1
     ]
-    if len(chances) != 1:
+    if goal.op == "eq" or len(chances) != 1:
         return False
     inner, p = scope.fresh()
     inner = inner.assuming(relation("ge", p, 0), relation("le", p, 1))
@@ -95,8 +90,11 @@ def _by_tails(goal: Node, scope: Scope) -> bool:
     return False
 
 
-def _by_inequalities(goal: Node, simplified: Node, scope: Scope) -> bool:
+def _by_inequalities(goal: Node, scope: Scope) -> bool:
     """The moments become plain numbers, of which the givens and the standard inequalities hold."""
+    simplified = _normal(goal, scope)
+    if goal.op == "eq" and not has_moments(simplified):
+        return False
     stated = [fact for fact in scope.facts if any(moments_in(fact)) and fact.op in ORDERS | {"eq", "ne"}]
     facts = [_normal(fact, scope) for fact in stated if fact.op != "eq"]
     moments = dict.fromkeys(moment for part in (simplified, *facts) for moment in moments_in(part))
