@@ -4,9 +4,9 @@ from decimal import Decimal
 
 from quod.api.checking import listed_givens, refuse_other_kinds
 from quod.errors import QuodError, ReadError
+from quod.escapes import NEEDS_RAW_STRING, swallowed_command
 from quod.read import read_claim, read_expression
 from quod.read.from_sympy import read_mixed_givens
-from quod.running.claim_files import swallowed_command
 from quod.tree.givens import Givens
 from quod.tree.node import Node
 
@@ -18,7 +18,7 @@ def read_formula(formula: object, given: object) -> tuple[Node, Givens]:
     refuse_other_kinds(formula, "claim")
     statements = listed_givens(given)
     if any(isinstance(text, str) and swallowed_command(text) for text in (formula, *statements)):
-        raise QuodError('a TeX command became a control character; write a raw string, as in r"\\frac"')
+        raise QuodError(NEEDS_RAW_STRING)
     givens = read_mixed_givens(statements, [formula])
     if not isinstance(formula, str):
         from quod.read.symbolic.expressions import Converter
