@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import count
 
 from quod.documents.scopes import Scope, Scopes
 from quod.documents.sources import Place
 from quod.documents.terms.parse import parse
 from quod.documents.terms.patterns import indices, spelling
-from quod.documents.terms.term import Kind, split, walk
+from quod.documents.terms.term import Kind, Term, show, split, walk
 from quod.errors import ReadError
 
 # Past this many statements on one symbol, only the first and the latest are used, and nothing is refuted.
@@ -23,12 +24,19 @@ _CONSTRAINS = re.compile(r"[=<>]|\\(le|ge|ne|succ)")
 _SELF_CONTAINED = re.compile(r":=|\\in\s*\\mathbb|\\text\s*\{\s*random")
 
 
+@lru_cache(maxsize=1024)
 def letters(text: str) -> frozenset[str]:
-    """The names in a formula, without their scripts."""
+    """The names in a formula without their scripts, and the numbered ones with their numbers too."""
     try:
-        return frozenset(term.text for term in walk(parse(text)) if term.kind is Kind.NAME and " " not in term.text)
+        names = [term for term in walk(parse(text)) if term.kind is Kind.NAME and " " not in term.text]
     except ReadError:
         return frozenset(re.findall(r"\\[a-zA-Z]+|[a-zA-Z]", text))
+    return frozenset(text for term in names for text in (term.text, _entry(term)))
+
+
+def _entry(term: Term) -> str:
+    """What a definition is filed under, so that `u_1` does not bring in `u_2` to `u_{900}`."""
+    return spelling(term) if show(term.sub).isdecimal() else term.text
 
 
 def _subjects(text: str) -> dict[str, str]:
@@ -46,7 +54,7 @@ def _subjects(text: str) -> dict[str, str]:
     is_family = len(names) < len(parts) or any(
         index[0].kind is Kind.NAME for term in names for index in indices(term)
     )
-    return {term.text + "_" if is_family else spelling(term): term.text for term in names}
+    return {term.text + "_" if is_family else spelling(term): _entry(term) if ":=" in text else term.text for term in names}
 
 
 @dataclass(eq=False)
@@ -63,6 +71,10 @@ class Statement:
     is_readable: bool = True
     # The scopes in which one of its symbols was declared again.
     hidden_by: list[Scope] = field(default_factory=list)
+
+    @property
+    def has_ended(self) -> bool:
+        return not self.scope.is_open or self.scope in self.hidden_by
 
     @property
     def in_force(self) -> bool:
@@ -91,10 +103,11 @@ class Declared:
             for letter in statement.letters if ":=" in statement.text else ():
                 self._using[letter].append(statement)
 
-    def withdraw(self, statement: Statement) -> None:
+    def withdraw(self, statement: Statement, of_any_form: bool = False) -> None:
         """End all that was said of the symbols that a statement declares again."""
-        for key, letter in statement.subjects.items():
-            if any(key in other.subjects for other in self._live(self._about, letter)):
+        others = {form: letter for letter in statement.subjects.values() for form in (letter, letter + "_")}
+        for key, letter in (others if of_any_form else statement.subjects).items():
+            if any(key in other.subjects for other in self._live(self._about, letter) + self._live(self._about, key)):
                 self._forget(key, letter)
 
     def is_given(self, statement: Statement) -> bool:
@@ -110,9 +123,10 @@ class Declared:
         seen, found, is_complete = set(wanted), set(), True
         pending = sorted(seen)
         while pending:
-            statements = self._live(self._about, pending.pop())
+            statements = self._live(self._about, letter := pending.pop())
+            is_complete &= len(self._about.get(letter, ())) <= MAX_STATEMENTS
             if len(statements) > MAX_STATEMENTS:
-                statements, is_complete = statements[: MAX_STATEMENTS // 2] + statements[-4:], False
+                del statements[MAX_STATEMENTS // 2 : -MAX_STATEMENTS // 4]
             for statement in statements:
                 found.add(statement)
                 pending += sorted(statement.letters - seen)
@@ -120,14 +134,18 @@ class Declared:
         return sorted(found, key=lambda statement: statement.order), is_complete
 
     def _forget(self, key: str, letter: str) -> None:
-        for statement in self._live(self._about, letter) + self._live(self._using, letter):
-            if key in statement.subjects or not statement.subjects or ":=" in statement.text:
+        for statement in [*self._live(self._about, letter), *self._live(self._about, key), *self._live(self._using, letter)]:
+            uses = key in statement.letters or not key.rstrip("}")[-1].isdecimal()
+            if key in statement.subjects or (uses and (not statement.subjects or ":=" in statement.text)):
                 statement.hidden_by.append(self._scopes.current)
 
     @staticmethod
     def _live(index: dict[str, list[Statement]], letter: str) -> list[Statement]:
         # One that is only hidden comes back; one that has ended for good is dropped, to keep look-ups short.
-        kept = [s for s in index.get(letter, ()) if s.scope.is_open and s.scope not in s.hidden_by]
-        if letter in index:
-            index[letter] = kept
-        return [statement for statement in kept if statement.in_force]
+        statements = index.get(letter, [])
+        while statements and statements[-1].has_ended:
+            statements.pop()
+        start = max(0, len(statements) - 2 * MAX_STATEMENTS)
+        statements[start:] = [statement for statement in statements[start:] if not statement.has_ended]
+        seen = statements[: min(start, MAX_STATEMENTS)] + statements[start:]
+        return [statement for statement in seen if statement.in_force]

@@ -69,7 +69,7 @@ class Firm:
         except UndeclaredError:
             return None
         except ReadError as error:
-            is_declared = all(any(letter in s.letters for s in statements) for letter in wanted - set("ijk"))
+            is_declared = all(any(letter in s.letters for s in statements) for letter in wanted - set("ijk") if "_" not in letter)
             return undecided(Verdict.UNREAD, error.message) if statements and is_declared else None
         used = [Premise(s.place, s.text) for s in statements if s.is_readable and not s.is_given]
         found = replace(found, premises=(*used, *([after.premise] if after else [])))
@@ -78,7 +78,12 @@ class Firm:
         for other in self._excuses(relation, givens, prose):
             if other.holds:
                 return replace(other, premises=found.premises).inferred()
-        unread += [statement.text for statement in statements if not statement.is_readable]
+        known = wanted.union(*(statement.letters for statement in statements if statement.is_readable))
+        unread += [
+            statement.text
+            for statement in statements
+            if not statement.is_readable and (not statement.subjects or known.intersection(statement.subjects.values()))
+        ]
         if unread or not is_complete or (wanted and not givens.symbols and not _binds(found.claim)):
             return found.inferred(*(f"without the condition {text}" for text in unread))
         return found

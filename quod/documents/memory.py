@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from quod.documents.chains.chain import Chain, chains
 from quod.documents.chains.tidy import DEFINES, DESCRIBES
-from quod.documents.declared import Declared, letters
+from quod.documents.declared import Declared, Statement, letters
 from quod.documents.firm import Firm
 from quod.documents.infer import hints
 from quod.documents.infer.notes import Notes, is_special
@@ -73,6 +73,8 @@ class Memory:
     def give(self, givens: list[Given]) -> Iterator[tuple[Given, str]]:
         """Yields those that cannot be read, each with the cause."""
         statements = [self._declared.statement(given.text, given.comment.place, True) for given in givens]
+        for statement in statements:
+            self._declared.withdraw(statement, of_any_form=self._clashes(statement))
         self._declared.add(statements)
         for given, statement in zip(givens, statements, strict=True):
             if error := self._firm.error_in(statement):
@@ -88,6 +90,16 @@ class Memory:
                 self.notes.describe(hint)
             for chain in chains(tokens):
                 self.note(chain, is_given=True)
+
+    def _clashes(self, statement: Statement) -> bool:
+        """Whether a family of numbers takes the letter of a vector, or the reverse: `z_i` cannot mean both."""
+        return any(
+            (member := self._firm.read(f"{letter}_1 = {letter}_1")) is not None
+            and not member.args[0].shape
+            and key.endswith("_") != ("^" in statement.text.rpartition(r"\in")[2])
+            for key, letter in statement.subjects.items()
+            if key.rstrip("_") == letter
+        )
 
     def read(self, sentence: Sentence) -> None:
         described = list(descriptions(sentence))
@@ -122,8 +134,9 @@ class Memory:
                 self._define_in_passing(relation, cue, is_given, relation is relations[0])
             elif relation.sign in _CONDITIONS:
                 self.describe(relation)
-                self.notes.assume(relation)
-                self._prose.extend([] if is_given else [relation.text])
+                if relation is relations[0] or relation.sign != "=":  # later equations are steps, to be checked
+                    self.notes.assume(relation)
+                    self._prose.extend([] if is_given else [relation.text])
 
     def _define_in_passing(self, relation: Relation, cue: Cue, is_given: bool, is_first: bool) -> None:
         right = relation.right.row

@@ -44,7 +44,7 @@ class Roles:
     def chain(self, relations: list[Relation], setting: Setting, continues: bool) -> Iterator[Finding]:
         """One finding for each relation. With `continues`, the chain opened in an earlier display."""
         first = relations[0].left
-        findings = []
+        is_equality, has_slip = True, False
         for at, relation in enumerate(relations):
             opens = at == 0 and not continues
             self._last_good = None if opens else self._last_good
@@ -52,12 +52,10 @@ class Roles:
             if not opens and not found.holds and self._last_good:
                 found = self._past_slip(relation, setting) or found
             self._last_good = (self._last_good or relation.left) if found.fails else None
-            findings.append(found)
-            is_zero = relation.right.is_zero and found is ASSUMED
-            if relation.sign in (*_EQUAL, *DEFINES) and not is_zero:
-                is_equality = all(earlier.sign in (*_EQUAL, *DEFINES) for earlier in relations[:at])
-                if is_equality:
-                    self._memory.learn(relation, any(earlier.fails for earlier in findings))
+            is_equality &= relation.sign in (*_EQUAL, *DEFINES)
+            has_slip |= found.fails
+            if is_equality and not (relation.right.is_zero and found is ASSUMED):
+                self._memory.learn(relation, is_doubtful=has_slip)
             yield found
         self._remember(first, relations)
 
@@ -129,6 +127,8 @@ class Roles:
         is_led = setting.opens_display and not setting.has_arrow
         solves = setting.cue is Cue.SOLVES and is_led
         before = self._derivative if solves and self._derivative else self._equation
+        if before and found.fails and not is_firm and head_of(relation.left.row) and before.left.row == relation.left.row:
+            before = None  # it was compared with that one already
         if before and not (is_firm and is_led and not solves):
             follows = self._judging.consequence(relation, before, setting.conditions, softly=solves)
             if follows.holds and not (solves and is_firm):

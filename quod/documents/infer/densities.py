@@ -25,7 +25,7 @@ def _arguments(row: Row) -> list[Row]:
 def _joint(density: Term, arguments: list[Row]) -> Term:
     ordered = sorted({show(argument): argument for argument in arguments}.items())
     call = tuple(term for _, argument in ordered for term in (sign(","), *argument))[1:]
-    return density._replace(text=density.text.replace("P", "p"), call=call, sup=(), bold=False)
+    return density.but(text=density.text.replace("P", "p"), call=call, sup=(), bold=False)
 
 
 def as_joints(density: Term) -> list[Term]:

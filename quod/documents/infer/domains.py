@@ -47,7 +47,7 @@ def traits_by_use(rows: list[Row], symbols: Symbols) -> dict[Key, set[str]]:
                     mark(inner, "positive")
             elif term.kind is not Kind.BINDER and any(part.kind is not Kind.NUMBER for part in term.sup):
                 if TRANSPOSE not in term.sup and show(term.sup) != "- 1":
-                    positive((term._replace(sup=()),))
+                    positive((term.but(sup=()),))
             counted = term.parts if term.text == r"\binom" else (term.sub[1:], term.sup) if _counts(term) else ()
             for inner in walk((*(part for parts in counted for part in parts), *([term] * _is_factorial(following)))):
                 mark(inner, "integer")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cache, lru_cache
 
 from quod.documents.infer.conventions import conventions
 from quod.documents.infer.notes import Definition, Notes, is_special
@@ -39,12 +40,13 @@ class Pair:
         return any(found.is_doubtful and is_special(found.body) for found in self.used)
 
 
+@lru_cache(maxsize=4096)
 def identity(term: Term) -> str:
     """The same for `x_i` and `x_j`, but not for `f(x)` and `f(y)`."""
     if term.kind is Kind.NAME and not term.call:
         running = any(index[0].kind is Kind.NAME for index in indices(term))
         return term.text + "'" * term.primes + ("_" if running else show(term.sub))
-    return show((term._replace(sup=()),))
+    return show((term.but(sup=()),))
 
 
 class Expander:
@@ -52,6 +54,7 @@ class Expander:
         self._notes = notes
         self._kept = kept  # never replaced
         self._passed_over: tuple[Definition, ...] = ()
+        self._matching = cache(self._find_matching)
 
     def versions(self, pair: Pair) -> Iterator[Pair]:
         """Likeliest first. The caller drops repeats."""
@@ -92,7 +95,7 @@ class Expander:
             # The latest may be written in terms of the others, which then need not be expanded.
             chosen = max(wanted, key=lambda definition: definition.order)
             first, second = (self._put(row, chosen, varied) for row in (pair.first, pair.second))
-            if sum(1 for _ in walk(first + second)) > _MAX_TERMS:
+            if sum(len(term.terms) for term in first + second) > _MAX_TERMS:
                 break
             pair = Pair(self._with_variables(first), self._with_variables(second), (*pair.used, chosen))
         return pair
@@ -126,16 +129,18 @@ class Expander:
             return None
         if term.is_derivative and any(self._definition(inner, hidden) for inner in term.call if inner.call):
             return None  # the function itself is known, which beats what was said of its derivative
-        written = sorted(self._notes.definitions(term.text), key=lambda definition: definition.is_doubtful)
-        known = [found for found in written if not found.is_doubtful]
-        for definition in (*known, *conventions(term, self._notes), *written[len(known) :]):
-            if definition not in self._passed_over and _instance(definition, term) is not None:
-                return definition
-        return None
+        return next((found for found in self._matching(term) if found not in self._passed_over), None)
+
+    def _find_matching(self, term: Term) -> list[Definition]:
+        every = [*self._notes.definitions(term.text), *conventions(term, self._notes)]
+        return [found for found in sorted(every, key=lambda one: one.is_doubtful) if _instance(found, term)]
 
     def _put(self, row: Row, definition: Definition, hidden: frozenset[str]) -> Row:
         terms = []
         for term in row:
+            if all(inner.text != definition.head.text for inner in term.terms):
+                terms.append(term)
+                continue
             if term.is_derivative:
                 term = _at_own_argument(term, definition)
             within = hidden | {term.bound}
@@ -143,21 +148,23 @@ class Expander:
             if value is not None:
                 terms.append(value)
             elif term.is_derivative or term.bound:
-                terms.append(term._replace(call=self._put(term.call, definition, within)))
+                terms.append(term.but(call=self._put(term.call, definition, within)))
             else:
                 inner = term.mapped(lambda part, within=within: self._put(part, definition, within))  # type: ignore[misc]
-                terms.append(inner._replace(sub=term.sub))
+                terms.append(inner.but(sub=term.sub))
         return tuple(terms)
 
     def _with_variables(self, row: Row) -> Row:
         r"""Give each bare `\nabla` the parameter of its function, or else the variable last used."""
+        if not any(term.is_derivative and not term.parts[0] for term in walk(row)):
+            return row
         terms = []
         for written in row:
             term = written.mapped(self._with_variables)
             if term.is_derivative and not term.parts[0]:
                 heads = (found.head for found in self._notes.definitions(term.call[0].text if term.call else ""))
                 parameters = next((split(head.call, *SEPARATORS)[0] for head in heads if head.call), ())
-                term = term._replace(parts=(parameters or self._notes.variable,))
+                term = term.but(parts=(parameters or self._notes.variable,))
             terms.append(term)
         return tuple(terms)
 
@@ -180,10 +187,10 @@ def _instance(definition: Definition, use: Term) -> Term | None:
         if len(given) > own and all(len(index) == 1 for index in given) and (own or not head.sub):
             if head.bold and all(index[0].kind is Kind.NAME for index in given):
                 entry = tuple(index[0] for index in given[own:])
-                binding = match(head, definition.body, use._replace(sub=tuple(i[0] for i in given[:own])))
+                binding = match(head, definition.body, use.but(sub=tuple(i[0] for i in given[:own])))
     if binding is None or (head.bold != use.bold and not entry and head.sub and not head.call):
         return None
-    return bracketed(substitute(definition.body, binding))._replace(sub=entry, sup=() if head.sup else use.sup)
+    return bracketed(substitute(definition.body, binding)).but(sub=entry, sup=() if head.sup else use.sup)
 
 
 def _at_own_argument(derivative: Term, definition: Definition) -> Term:
@@ -195,5 +202,5 @@ def _at_own_argument(derivative: Term, definition: Definition) -> Term:
     places = zip(split(definition.head.call, *SEPARATORS), split(calls[0].call, *SEPARATORS), strict=False)
     for parameter, argument in places:
         if parameter and parameter[0].text == variable[0].text and len(argument) == 1:
-            return derivative._replace(parts=((argument[0]._replace(sup=()),),))
+            return derivative.but(parts=((argument[0].but(sup=()),),))
     return derivative

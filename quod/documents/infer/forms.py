@@ -138,7 +138,7 @@ def _moved(row: Row, variables: frozenset[str]) -> Row:
 
     def rename(term: Term) -> Term:
         is_moved = term.kind is Kind.NAME and term.text in variables
-        return term._replace(text=term.text + "'") if is_moved else term
+        return term.but(text=term.text + "'") if is_moved else term
 
     return rewrite(row, lambda terms: tuple(map(rename, terms)))
 
@@ -187,8 +187,8 @@ def _with_columns(row: Row) -> Row:
         if len(lines) > 1 and len(cells) > 1:
             return term
         items = tuple(part for item in max(lines, cells, key=len) for part in (sign(","), *item))[1:]
-        column = bracketed(items)._replace(sup=(sign(r"\top"),))
-        whole = column if len(lines) > 1 else bracketed((column,))._replace(sup=column.sup)
-        return bracketed((whole,))._replace(sup=term.sup) if term.sup else whole
+        column = bracketed(items).but(sup=(sign(r"\top"),))
+        whole = column if len(lines) > 1 else bracketed((column,)).but(sup=column.sup)
+        return bracketed((whole,)).but(sup=term.sup) if term.sup else whole
 
     return rewrite(row, lambda terms: tuple(map(listed, terms)))

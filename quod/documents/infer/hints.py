@@ -79,5 +79,5 @@ def _member(name: Term, values: Term) -> Hint:
     elif values.text == r"\{":
         traits.add(_PAIRS.get(show(values.parts[0]), ""))
     elif values.is_bracket:
-        traits.add(_SETS.get(show((values._replace(sup=()),)), ""))
+        traits.add(_SETS.get(show((values.but(sup=()),)), ""))
     return Hint(name, frozenset(traits - {""}), sizes)

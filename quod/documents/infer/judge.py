@@ -185,7 +185,9 @@ def _claims(form: Form, nodes: list[Node], givens: Givens) -> list[tuple[Node, G
 def _implications(is_equation: bool, nodes: list[Node], givens: Givens) -> list[tuple[Node, Givens]]:
     """Solving an equation keeps its solutions, so either direction will do."""
     new, old = nodes
-    directions = [(new, old), (old, new)] if is_equation else [(new, old)]
+    # With other equations assumed, the earlier one may hold whatever the step says.
+    is_alone = is_equation and not any(fact.op == "eq" for fact in givens.facts)
+    directions = [(new, old), (old, new)] if is_alone else [(new, old)]
     solved = [(put, givens) for claim, fact in directions if is_equation and (put := _put_into(claim, fact))]
     return solved[:1] or [(claim, givens.assuming(fact)) for claim, fact in directions]
 

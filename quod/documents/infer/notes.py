@@ -119,10 +119,10 @@ class Notes:
             self._here.functions.add(head(name))
             if name.text.startswith(r"\text") and any(term.text == r"\mid" for term in name.call):
                 # A distribution with a name is the density `p` of its variable too.
-                self.define(name._replace(text="p"), body, source, is_doubtful)
-        written = show((name._replace(sup=()),))
+                self.define(name.but(text="p"), body, source, is_doubtful)
+        written = show((name.but(sup=()),))
         is_doubtful |= any(term.call and term.text in ("O", "o", r"\mathcal{O}") for term in walk(body))
-        if body and not any(t.text == name.text and show((t._replace(sup=()),)) == written for t in walk(body)):
+        if body and not any(t.text == name.text and show((t.but(sup=()),)) == written for t in walk(body)):
             order = next(self._order)
             self._here.definitions[name.text].append(Definition(name, body, source, order, is_doubtful))
             self._ever.definitions[name.text].append(Definition(name, body, source, order, True))

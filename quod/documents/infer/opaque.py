@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from quod.documents.infer.densities import Joints, is_density
+from quod.documents.infer.dependence import reached
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.calls import EVENTS, SEPARATORS
 from quod.documents.terms.patterns import substitute
@@ -46,6 +47,8 @@ class Opaque:
         self._bound = bound_letters(rows)
         self._has_sums = not coarse and any(term.text in known.RANGES for term in terms)
         self._joints = Joints(terms)
+        derivatives = [term for term in terms if term.is_derivative]
+        self._differentiates = any(map(reached, derivatives)) and len({show(t.parts[0]) for t in derivatives}) == 1
         self._spare = iter([letter for letter in _SPARE if all(term.text != letter for term in terms)])
         self._sequences = _sequences(terms, self._bound)
         self._measures = {show(term.sub) for term in terms if term.text in known.MOMENTS}
@@ -59,12 +62,12 @@ class Opaque:
         return tuple(self._term(term, varying) for term in row)
 
     def _term(self, term: Term, varying: frozenset[str]) -> Term:
-        varies = bool(varying) and bool(varying & free_names((term._replace(sup=()),)))
+        varies = bool(varying) and bool(varying & free_names((term.but(sup=()),)))
         if term.kind is Kind.NAME and term.call:
             return self._call(term, varying, varies)
         if term.kind is Kind.NAME and term.sub and term.text in self._sequences:
             self.is_lossy |= any(part.sub or part.call or part.text == r"\mid" for part in term.sub)
-            return self._function(term._replace(call=_commas(split(term.sub, ",")), sub=()), varying, "_")
+            return self._function(term.but(call=_commas(split(term.sub, ",")), sub=()), varying, "_")
         if term.is_derivative:
             return self._derivative(term, varying)
         if term.kind is Kind.COMMAND and term.text in known.ACCENTS:
@@ -78,7 +81,7 @@ class Opaque:
             is_squared = bool(term.sup) and len(split(term.call, "+", "-")) > 1  # perhaps meant inside
             self.is_lossy |= varies or len(self._measures) > 1 or lacks_comma or is_squared
             call = split(term.call, r"\mid", ";")[0] if len(self._conditions) == 1 else term.call
-            return term._replace(sub=(), call=self.row(call, varying), sup=self.row(term.sup, varying))
+            return term.but(sub=(), call=self.row(call, varying), sup=self.row(term.sup, varying))
         if term.kind is Kind.BINDER:
             return self._binder(term, varying)
         if term.text == "|" and any(show(term.parts[0]) == meaning for meaning in self.meanings.values()):
@@ -102,7 +105,7 @@ class Opaque:
                 for total in self._joints.ratio(term)
             )
             ratio = Term(Kind.COMMAND, r"\frac", parts) if len(parts) == 2 else parts[0][0]
-            return bracketed((ratio,))._replace(sup=self.row(term.sup, varying))
+            return bracketed((ratio,)).but(sup=self.row(term.sup, varying))
         is_plain = not any(inner.text in (*EVENTS, r"\mid", r"\parallel", r"\dots") for inner in term.call)
         if self._coarse or self._measures or not is_plain or any(inner.text == r"\{" for inner in term.call):
             return self._symbol(term, varying)
@@ -111,46 +114,42 @@ class Opaque:
     def _function(self, term: Term, varying: frozenset[str], mark: str = "") -> Term:
         """A declared function has one name for each number of arguments, and takes its index as one more."""
         arguments = [part for part in split(term.call, *SEPARATORS) if part and part[0].text != r"\{"]
-        running = [(part,) for part in term.sub if part.text in self._bound | varying]
+        running = [(part,) for part in term.sub if part.text in self._bound | varying or (self._has_sums and part.text in "ijkl")]
         label = () if running else term.sub
-        stem = term._replace(call=(), sup=(), primes=0, sub=label)
+        stem = term.but(call=(), sup=(), primes=0, sub=label)
         names = "".join(map(show, arguments)) if is_density(term) else ""
         key = f"{show((stem,))}{mark}/{len(arguments) + len(running)}{re.sub('_.', '', names)}"
         if key not in self._names:
             self._names[key] = self._fresh(show((stem,)) + (r"_{\cdot}" if mark else r"(\cdot)"))
         call = self.row(_commas(running + arguments), varying)
-        return term._replace(text=self._names[key], sub=(), call=call, sup=self.row(term.sup, varying))
+        return term.but(text=self._names[key], sub=(), call=call, sup=self.row(term.sup, varying))
 
     def _derivative(self, term: Term, varying: frozenset[str]) -> Term:
         variable = term.parts[0]
         by_name = len(variable) == 1 and variable[0].kind is Kind.NAME and not variable[0].call
         if by_name and term.call and variable[0].text not in self._sequences:
-            letter = variable[0].text
-            reached = {letter, letter.lower(), letter.upper()} & free_names(term.call)
-            is_single = sum(inner.kind is Kind.NAME for inner in walk(term.call)) < 2 + len(term.call[0].sub)
-            if reached and not (self._coarse and len(term.call) == 1 and term.call[0].kind is Kind.NAME):
-                return term._replace(call=self.row(term.call, varying | reached))
-            if not reached and (not is_single or term.call[0].text in "xy") and not self._coarse:
-                self.is_lossy = True
-                return term._replace(call=self.row(term.call, varying))
+            letters = reached(term)
+            is_alone = len(term.call) == 1 and term.call[0].kind is Kind.NAME
+            # One that its variable does not reach is 0 only beside others that it does.
+            if (letters and not (self._coarse and is_alone)) or (self._differentiates and not self._coarse):
+                return term.but(call=self.row(term.call, varying | letters))
         is_array = any(inner.bold for inner in variable)
         self.is_lossy |= is_array  # it may be a row in one place and a column in another
-        return self._symbol(term, varying)._replace(bold=is_array)
+        return self._symbol(term, varying).but(bold=is_array)
 
     def _binder(self, term: Term, varying: frozenset[str]) -> Term:
         index = term.parts[0]
         body = self.row(term.call, varying)
         self.is_lossy |= term.text in known.OPTIMA  # its constraints are often left to the prose
         if term.text in known.RANGES and any(part.text == r"\in" for part in term.sub):
-            weight = self._symbol(name(r"\mathbf{1}")._replace(call=term.sub), varying, is_positive=True)
-            body = (weight, bracketed(body)) if term.text == r"\sum" else (bracketed(body)._replace(sup=(weight,)),)
-            self.is_lossy = True
-            return term._replace(sub=index, sup=(), call=body)
-        return term._replace(call=body)
+            weight = self._symbol(name(r"\mathbf{1}").but(call=term.sub), varying, is_positive=True)
+            body = (weight, bracketed(body)) if term.text == r"\sum" else (bracketed(body).but(sup=(weight,)),)
+            return term.but(sub=index, sup=(), call=body)
+        return term.but(call=body)
 
     def _symbol(self, term: Term, varying: frozenset[str], is_positive: bool = False) -> Term:
         """It carries the term's indices, so that `p(x_i)` and `p(x_j)` are members of one family."""
-        whole = term if term.kind is Kind.BINDER else term._replace(sup=())
+        whole = term if term.kind is Kind.BINDER else term.but(sup=())
         free = free_names((whole,))
         scripts = {part.text for inner in walk((whole,)) for part in inner.sub}
         letters = [
@@ -164,11 +163,11 @@ class Opaque:
             self._names[key] = self._fresh(show((whole,)))
         if is_positive:
             self.positive.add(self._names[key])
-        symbol = name(self._names[key], tuple(map(name, letters)))._replace(bold=term.bold)
+        symbol = name(self._names[key], tuple(map(name, letters))).but(bold=term.bold)
         if len(letters) > 2:
-            symbol = name(symbol.text)._replace(call=_commas([(part,) for part in symbol.sub]))
+            symbol = name(symbol.text).but(call=_commas([(part,) for part in symbol.sub]))
             symbol = bracketed((Term(Kind.OPERATOR, r"\exp"), bracketed((symbol,)))) if is_positive else symbol
-        return symbol if term.kind is Kind.BINDER else symbol._replace(sup=self.row(term.sup, varying))
+        return symbol if term.kind is Kind.BINDER else symbol.but(sup=self.row(term.sup, varying))
 
     def _fresh(self, meaning: str) -> str:
         letter = next(self._spare, None)

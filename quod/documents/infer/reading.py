@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import combinations
 
+from quod.documents.infer.dependence import with_dependence
 from quod.documents.infer.domains import traits_by_use
 from quod.documents.infer.fitting import fitted
 from quod.documents.infer.notes import Notes
@@ -56,7 +57,7 @@ class Draft:
 
     def __init__(self, rows: Sequence[Row], notes: Notes, coarse: bool) -> None:
         values = Values(list(rows))
-        rows = rows if coarse else [values.row(row) for row in rows]
+        rows = rows if coarse else with_dependence([values.row(row) for row in rows])
         self.opaque = Opaque(list(rows), coarse)
         self.rows = normalised([self.opaque.row(row) for row in rows])
         self.symbols = Symbols(self.rows, notes)
@@ -82,20 +83,23 @@ class Reading:
         self.rows = [substitute(rewrite(row, self._with_ranges), self._equated) for row in rows]
         self._traits = traits_by_use(rows, symbols)
         for key, uses in symbols.uses.items():
-            self._traits[key] |= notes.traits(uses[0].text) | ({"positive"} if uses[0].text in positive else set())
+            said = notes.traits(uses[0].text) - ({"binary", "sign"} if "positive" in self._traits[key] else set())
+            self._traits[key] |= said | ({"positive"} if uses[0].text in positive else set())
         picked = (index for uses in symbols.uses.values() for use in uses for index in symbols.picks(use))
         brackets = (index for row in rows for term in walk(row) if term.is_bracket for index in symbols.picks(term))
         self._sizes = sorted({size for size in self._names.values() if not size.isdecimal() and " " not in size})
         self._indices = sorted(
-            {part.text for index in (*picked, *brackets) for part in index if Key(part.text, 0) in symbols.uses}
+            {part.text for index in (*picked, *brackets, *layout.compared) for part in index if Key(part.text, 0) in symbols.uses}
             - {*self._sizes, *self._equated}
         )
         self._random_by_use = self._random(rows)
 
     def _with_ranges(self, row: Row) -> Row:
         return tuple(
-            term._replace(sub=(*term.sub, sign("="), number(1)), sup=parse(self._size(self.layout.range_of(term.bound))))
+            term.but(sub=(*term.sub, sign("="), number(1)), sup=parse(self._size(self.layout.range_of(term.bound))))
             if term.bound and term.text in known.RANGES and len(term.sub) == 1 and not term.sup
+            else term.but(sup=parse(self._size(self.layout.range_of(term.bound))))
+            if term.bound and term.text in known.RANGES and show(term.sub[1:2]) in ("=", r"\ne") and not term.sup
             else term
             for term in row
         )
@@ -204,7 +208,7 @@ class Reading:
         if Charity.USUAL in charities and self.layout.kinds[key] == NUMBER and key not in self.random:
             traits |= {"chance"} if "integer" not in traits else set()
         for charity, (trait, customary) in _CUSTOMS.items():
-            if charity in charities and (letter in customary or (trait == "simplex" and not letter)):
+            if charity in charities and not (trait in _RANGES and "positive" in traits) and (letter in customary or (trait == "simplex" and not letter)):
                 traits.add(trait)
         if Charity.CENTRED in charities and key in self.random and letter in ("epsilon", "varepsilon", *"euzZnv"):
             traits.add("centred")

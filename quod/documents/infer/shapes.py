@@ -30,6 +30,7 @@ class Layout:
         self.misfits = 0
         self.arguments: dict[str, list[Shape]] = {}
         self.unbounded: list[str] = []  # the indices of sums with no end written
+        self.compared: list[Row] = []  # the `i` of each `j \ne i` under a sum
         self.equated: dict[str, str] = {}  # named sizes that the formula needs to be the same
         self._symbols = symbols
         self._parent: dict[Size, Size] = {}
@@ -145,7 +146,7 @@ class Layout:
         if operator.text in known.OPTIMA and argument[0].is_bracket:
             return [self._sum(part) for part in split(argument[0].parts[0], ",")][-1]
         if argument[0].is_bracket and argument[0].sup and operator.text not in _REDUCTIONS:
-            argument = (argument[0]._replace(sup=()),)
+            argument = (argument[0].but(sup=()),)
         rows, columns = shape = self._product(argument)
         if operator.text in _REDUCTIONS:
             self.cost += shape == SCALAR
@@ -254,6 +255,9 @@ class Layout:
         is_sum = all(part.text in "+-" or (part.kind <= Kind.NUMBER and not any(part.rows)) for part in term.sup)
         end = show(term.sup) if is_sum and len(term.sup) == 3 else "".join(ends[:1])
         self._ranges[term.bound] = end if is_size else ("index", term.bound)
+        if len(term.sub) == 3 and term.sub[1].text == r"\ne":
+            self.compared.append(term.sub[2:])
+            self._pick([term.sub[2:]], [self._ranges[term.bound]])
         shape = self._sum(term.call)
         self._ranges = outer
         self.cost += MISFIT * (term.text == r"\prod" and shape != SCALAR)

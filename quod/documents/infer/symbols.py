@@ -32,9 +32,9 @@ def normalised(rows: list[Row]) -> list[Row]:
         if term.kind is not Kind.NAME or term.call:
             return term
         if term.bold and (term.text, len(term.sub)) in twins:
-            return term._replace(text=rf"\mathbf{{{term.text}}}")
+            return term.but(text=rf"\mathbf{{{term.text}}}")
         is_entry = len(_pieces(term.sub)) == 2 and term.text.upper() in capitals and len(term.text) == 1
-        return term._replace(text=term.text.upper()) if is_entry and not term.bold else term
+        return term.but(text=term.text.upper()) if is_entry and not term.bold else term
 
     return [rewrite(row, lambda terms: tuple(map(change, terms))) for row in rows]
 
@@ -141,7 +141,7 @@ class Symbols:
         if term.call:
             return None if is_built_in(term) else Key(term.text, FUNCTION)
         picks = self.picks(term)
-        return Key(spelling(term._replace(sub=()) if picks else term), len(picks))
+        return Key(spelling(term.but(sub=()) if picks else term), len(picks))
 
     def _collect(self, row: Row, hidden: frozenset[str] = frozenset()) -> None:
         for term in row:

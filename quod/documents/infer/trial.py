@@ -118,7 +118,7 @@ class Trial:
         given = [(*fact.left.row, sign(fact.sign), *fact.right.row) for fact in facts]
         # A law's parameters are typed through its density.
         densities = [
-            (law[0]._replace(call=(name(letter, self._index(letter, rows)), sign(r"\mid"), *law[0].call)),)
+            (law[0].but(call=(name(letter, self._index(letter, rows)), sign(r"\mid"), *law[0].call)),)
             for letter, law in sorted(laws.items())
         ]
         draft = self.draft((*rows, *given, *densities), coarse and not laws)

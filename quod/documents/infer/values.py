@@ -31,14 +31,14 @@ class Values:
             if not is_abstract:
                 return term
             # All that is known of such an integral is that it is linear, as a sum is.
-            term = term._replace(text=r"\sum", sub=term.parts[0], sup=())
+            term = term.but(text=r"\sum", sub=term.parts[0], sup=())
         if term.text == r"\sum" and (summed := marginalised(term)) is not None:
             return bracketed(summed)
         if term.sup or (len(term.sub) > 1 and not has_set):
             return term
         if any(part.text == term.bound for inner in walk(term.call) for part in inner.sub) and is_index_letter(term.bound):
             return term
-        self.is_lossy |= not is_abstract
+        self.is_lossy |= not is_abstract and not has_set
         if term.bound not in self._indices:
             self._indices[term.bound] = next(self._spare, term.bound)
         index = name(self._indices[term.bound])
@@ -46,7 +46,7 @@ class Values:
         def member(inner: Term) -> Term:
             if inner.kind is not Kind.NAME or inner.text != term.bound or inner.call:
                 return inner
-            return inner._replace(text=inner.text.rstrip("'"), sub=(index, *inner.sub))
+            return inner.but(text=inner.text.rstrip("'"), sub=(index, *inner.sub))
 
         body = rewrite(term.call, lambda terms: tuple(map(member, terms)))
-        return term._replace(parts=((index,),), sub=(index, *term.sub[1:]), call=body)
+        return term.but(parts=((index,),), sub=(index, *term.sub[1:]), call=body)

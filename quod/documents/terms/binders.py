@@ -44,9 +44,9 @@ def derivative(variable: Row, body: Row) -> Term:
     power = show(variable[0].sup) if len(variable) == 1 else ""
     if power not in ("2", TRANSPOSE.text):
         return Term(Kind.BINDER, DERIVATIVE, (variable,), call=body)
-    base = variable[0]._replace(sup=())
+    base = variable[0].but(sup=())
     plain = Term(Kind.BINDER, DERIVATIVE, ((base,),), call=body)
-    return fraction((plain,), (number(2), base)) if power == "2" else bracketed((plain,))._replace(sup=(TRANSPOSE,))
+    return fraction((plain,), (number(2), base)) if power == "2" else bracketed((plain,)).but(sup=(TRANSPOSE,))
 
 
 def _bound(term: Term, rest: Row, whole: bool) -> Row | None:
@@ -61,11 +61,11 @@ def _bound(term: Term, rest: Row, whole: bool) -> Row | None:
     if term.text in known.RANGES:
         return _range(term, rest, end)
     if term.text in known.MOMENTS and end:
-        return (term._replace(call=rest[:end]), *rest[end:])
+        return (term.but(call=rest[:end]), *rest[end:])
     if term.text == r"\nabla" or (term.text == r"\partial" and term.sub):
         return _nabla(term, rest, end)
     if (term.text in known.OPTIMA or term.text == r"\lim") and term.sub and term.sub[0].kind is Kind.NAME:
-        return (term._replace(kind=Kind.BINDER, parts=(term.sub[:1],), call=rest[:end]), *rest[end:])
+        return (term.but(kind=Kind.BINDER, parts=(term.sub[:1],), call=rest[:end]), *rest[end:])
     return None
 
 
@@ -111,7 +111,7 @@ def _integral(term: Term, rest: Row) -> Row | None:
     end = at + 2 if at else _reach(rest, False, 2)
     body = rest[:at] or rest[2:end] or (number(1),)
     folded = (Term(Kind.BINDER, r"\int", (rest[at + 1 : at + 2],), term.sub, term.sup, call=body), *rest[end:])
-    return _integral(term._replace(text=r"\int"), folded) if term.text == r"\iint" else folded
+    return _integral(term.but(text=r"\int"), folded) if term.text == r"\iint" else folded
 
 
 def _nabla(term: Term, rest: Row, end: int) -> Row:
@@ -119,12 +119,12 @@ def _nabla(term: Term, rest: Row, end: int) -> Row:
     if first.kind is Kind.NAME and (not term.sub or (first.call and first.sup == (TRANSPOSE,))):
         is_function = bool(first.call) or end == 1 or first.text.isupper()
         if is_function:
-            end, outside, first = 1, first.sup, first._replace(sup=())
+            end, outside, first = 1, first.sup, first.but(sup=())
     body = (first, *rest[1:end])
     variable = term.sub or (first.call if len(first.call) == 1 and first.kind is Kind.NAME else ())
     second = show(term.sup) == "2"
     result = Term(Kind.BINDER, HESSIAN, (variable,), call=body) if second else derivative(variable, body)
-    return (bracketed((result,))._replace(sup=outside) if outside else result, *rest[end:])
+    return (bracketed((result,)).but(sup=outside) if outside else result, *rest[end:])
 
 
 def _leibniz(term: Term, rest: Row, whole: bool) -> Row | None:
@@ -139,11 +139,11 @@ def _leibniz(term: Term, rest: Row, whole: bool) -> Row | None:
     body = above[1:] or rest[:end]
     if show(above[0].sup) == "2" and len(variables) == 1:
         last = variables[0][-1]
-        variables = [(*variables[0][:-1], last._replace(sup=()))] * 2
-    unpowered = {show((variable[0]._replace(sup=()),)) for variable in variables}
+        variables = [(*variables[0][:-1], last.but(sup=()))] * 2
+    unpowered = {show((variable[0].but(sup=()),)) for variable in variables}
     if len(variables) == 2 and len(unpowered) == 1 and any(part[0].sup == (TRANSPOSE,) for part in variables):
-        body = (Term(Kind.BINDER, HESSIAN, ((variables[0][0]._replace(sup=()),),), call=body),)
+        body = (Term(Kind.BINDER, HESSIAN, ((variables[0][0].but(sup=()),),), call=body),)
     else:
         for variable in reversed(variables):
             body = (derivative(variable, body),)
-    return (*((bracketed(body)._replace(sup=term.sup),) if term.sup else body), *rest[end:])
+    return (*((bracketed(body).but(sup=term.sup),) if term.sup else body), *rest[end:])

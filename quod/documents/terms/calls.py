@@ -49,13 +49,13 @@ def head(term: Term) -> str:
 
 def _operator(term: Term) -> Term:
     if term.kind is Kind.NAME and term.text in _MOMENTS:
-        return term._replace(kind=Kind.OPERATOR, text=_MOMENTS[term.text])
+        return term.but(kind=Kind.OPERATOR, text=_MOMENTS[term.text])
     if term.text == r"\mathbb{P}":
-        return term._replace(text="P")
+        return term.but(text="P")
     if term.text == r"\mathbb{I}":
-        return term._replace(text="I")
+        return term.but(text="I")
     if term.text == known.INDICATOR:
-        return term._replace(kind=Kind.NUMBER, text=r"\mathbf{1}")
+        return term.but(kind=Kind.NUMBER, text=r"\mathbf{1}")
     if term.text == r"\langle" and len(split(term.parts[0], ",")) == 1:
         return Term(Kind.OPERATOR, known.EXPECTATION, sup=term.sup, call=term.parts[0])
     return term
@@ -67,22 +67,22 @@ def _joined(
     if first.call:
         return None
     if first.text == r"\arg" and second.text in (r"\min", r"\max"):
-        return second._replace(text=first.text + second.text, sub=second.sub or first.sub)
+        return second.but(text=first.text + second.text, sub=second.sub or first.sub)
     if not second.is_bracket:
-        return first._replace(call=(second,)) if first.text in known.MOMENTS and second.kind is Kind.NAME else None
+        return first.but(call=(second,)) if first.text in known.MOMENTS and second.kind is Kind.NAME else None
     inside = second.parts[0]
     if not inside:
         return None
     if first.text in _INDICATORS and any(term.text in EVENTS for term in inside):
         return Term(Kind.OPERATOR, known.INDICATOR, sup=second.sup, call=inside)
     if first.kind is Kind.NAME and _is_moment(first, second, functions, values):
-        first = first._replace(kind=Kind.OPERATOR, text=known.EXPECTATION if first.text == "E" else known.VARIANCE)
+        first = first.but(kind=Kind.OPERATOR, text=known.EXPECTATION if first.text == "E" else known.VARIANCE)
     if first.text in known.MOMENTS or (first.kind is Kind.NAME and _is_call(first, inside, functions, values, primes)):
-        call = first._replace(call=inside, sup=first.sup or second.sup)
+        call = first.but(call=inside, sup=first.sup or second.sup)
         if first.text == known.EXPECTATION and second.text == "(" and len(split(inside, "+", "-")) > 1:
-            return first._replace(call=(second,) if second.sup else inside)  # `E(X - \mu)^2`
+            return first.but(call=(second,) if second.sup else inside)  # `E(X - \mu)^2`
         if second.sub or second.primes or (first.sup and second.sup):
-            return second._replace(parts=((first._replace(call=inside),),))
+            return second.but(parts=((first.but(call=inside),),))
         return call
     return None
 
@@ -118,18 +118,18 @@ def _iterate(term: Term, following: Term | None, has_transposes: bool) -> Term:
     if not is_vector or not term.sup or TRANSPOSE in term.sup or show(term.sup) in ("2", "- 1"):
         return term
     if show(term.sup) == "t" and not has_transposes and following and following.kind is not Kind.SIGN:
-        return term._replace(sup=(TRANSPOSE,))
-    return term._replace(sub=term.sup + term.sub, sup=())
+        return term.but(sup=(TRANSPOSE,))
+    return term.but(sub=term.sup + term.sub, sup=())
 
 
 def _primed(term: Term) -> Term:
     """`y'` is another letter than `y`."""
     is_letter = term.kind is Kind.NAME and term.primes and not term.call
-    return term._replace(text=term.text + "'" * term.primes, primes=0) if is_letter else term
+    return term.but(text=term.text + "'" * term.primes, primes=0) if is_letter else term
 
 
 def _transposed(term: Term) -> Term:
     if term.primes != 1 or term.call:
         return term
-    term = term._replace(primes=0)
-    return (bracketed((term,)) if term.sup else term)._replace(sup=(TRANSPOSE,))
+    term = term.but(primes=0)
+    return (bracketed((term,)) if term.sup else term).but(sup=(TRANSPOSE,))

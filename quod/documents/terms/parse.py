@@ -54,7 +54,7 @@ class _Parser:
                 base = terms.pop() if terms else sign("")
                 terms.append(_scripted(base, token, () if token == "'" else self._argument()))
             elif terms and terms[-1].kind is Kind.NUMBER and _extends_number(terms[-1], token):
-                terms[-1] = terms[-1]._replace(text=terms[-1].text + self._tokens.pop())
+                terms[-1] = terms[-1].but(text=terms[-1].text + self._tokens.pop())
             elif token == "{":
                 inside = self._argument()
                 applied = bool(terms) and terms[-1].kind is Kind.OPERATOR and terms[-1].text != r"\partial"
@@ -143,7 +143,7 @@ class _Parser:
         if style in known.ACCENTS and (len(row) > 1 or row[0].kind is not Kind.NAME):
             return (Term(Kind.COMMAND, style, (row,)),)
         command = known.ACCENTS.get(style) or known.ALPHABETS[style]
-        return (row[0]._replace(kind=Kind.NAME, text=f"{command}{{{row[0].text}}}"), *row[1:])
+        return (row[0].but(kind=Kind.NAME, text=f"{command}{{{row[0].text}}}"), *row[1:])
 
 
 def _plain(token: str) -> Term:
@@ -165,9 +165,9 @@ def _word(text: str) -> Term:
 
 def _bold(term: Term) -> Term:
     if term.kind is Kind.NUMBER and term.text == "1":
-        return term._replace(text=r"\mathbf{1}")
+        return term.but(text=r"\mathbf{1}")
     parts = tuple(tuple(map(_bold, part)) for part in term.parts)
-    return term._replace(bold=term.kind is Kind.NAME, parts=parts)
+    return term.but(bold=term.kind is Kind.NAME, parts=parts)
 
 
 def _extends_number(last: Term, token: str) -> bool:
@@ -176,26 +176,26 @@ def _extends_number(last: Term, token: str) -> bool:
 
 def _group(opening: str, row: Row) -> Term:
     if len(row) == 1 and row[0].text == r"\begin{matrix}":
-        return row[0]._replace(text=r"\begin{pmatrix}")
+        return row[0].but(text=r"\begin{pmatrix}")
     return Term(Kind.GROUP, opening, (row,))
 
 
 def _scripted(base: Term, mark: str, script: Row) -> Term:
     if mark == "'" or script == (sign(r"\prime"),):
-        return base._replace(primes=base.primes + 1)
+        return base.but(primes=base.primes + 1)
     if mark == "_":
-        return base._replace(sub=base.sub + script)
+        return base.but(sub=base.sub + script)
     if base.kind is Kind.NAME:
         if script[:1] == _STAR and not base.sup:
-            base, script = base._replace(text=base.text + "^*"), script[1:]
+            base, script = base.but(text=base.text + "^*"), script[1:]
         elif len(script) == 1 and script[0].text in "([":
             # `x^{(i)}` numbers an observation, and comes before the entry's own index.
-            return base._replace(sub=script[0].parts[0] + base.sub, sup=base.sup or script[0].sup)
+            return base.but(sub=script[0].parts[0] + base.sub, sup=base.sup or script[0].sup)
         elif len(script) == 1 and script[0].text.startswith(r"\text{"):
-            return base._replace(sub=base.sub + script)
+            return base.but(sub=base.sub + script)
     if base.kind is not Kind.OPERATOR and [term.text for term in script] in (["T"], ["-", "T"]):
         script = (*script[:-1], TRANSPOSE)
-    return bracketed((base,))._replace(sup=script) if base.sup and script else base._replace(sup=base.sup or script)
+    return bracketed((base,)).but(sup=script) if base.sup and script else base.but(sup=base.sup or script)
 
 
 def _with_bars(terms: list[Term]) -> Row:
@@ -204,9 +204,9 @@ def _with_bars(terms: list[Term]) -> Row:
         places = [at for at, term in enumerate(terms) if term.text == bar and term.kind is Kind.SIGN]
         if len(places) % 2:
             lone = next((at for at in places[::2] if at and terms[at - 1].kind is not Kind.SIGN), places[-1])
-            terms[lone] = terms[lone]._replace(text=separator)
+            terms[lone] = terms[lone].but(text=separator)
             places.remove(lone)
         for start, end in zip(places[-2::-2], places[::-2], strict=True):
             inside = _with_bars(terms[start + 1 : end])
-            terms[start : end + 1] = [terms[end]._replace(kind=Kind.GROUP, parts=(inside,))]
+            terms[start : end + 1] = [terms[end].but(kind=Kind.GROUP, parts=(inside,))]
     return tuple(terms)

@@ -12,7 +12,7 @@ _SPARE_INDICES = "abcuvrs"
 
 def spelling(term: Term) -> str:
     """A name with its subscript, as one symbol."""
-    return show((term._replace(sup=(), call=()),))
+    return show((term.but(sup=(), call=()),))
 
 
 def indices(term: Term) -> list[Row]:
@@ -38,7 +38,7 @@ def match(head: Term, body: Row, use: Term) -> Binding | None:
     binding: Binding = {}
     if head.kind is not Kind.NAME:
         variable = {part.text for term in walk((head,)) for part in term.sub if part.kind is Kind.NAME}
-        return binding if _alike((head._replace(sup=()),), (use._replace(sup=()),), variable, binding) else None
+        return binding if _alike((head.but(sup=()),), (use.but(sup=()),), variable, binding) else None
     if use.call and not head.call:
         return None
     # `J` alone stands for `J(w)`, but `p` is not the density `p(x)`.
@@ -46,7 +46,7 @@ def match(head: Term, body: Row, use: Term) -> Binding | None:
         return None
     if not _alike(head.sub, use.sub, free_names(body), binding):
         return None
-    return binding if not use.call or _bind_arguments(head, use, binding) else None
+    return binding if not use.call or _bind_arguments(head, body, use, binding) else None
 
 
 def _alike(pattern: Row, row: Row, variables: set[str], binding: Binding) -> bool:
@@ -64,7 +64,7 @@ def _alike(pattern: Row, row: Row, variables: set[str], binding: Binding) -> boo
     return all(_alike(a, b, variables, binding) for a, b in zip(one.rows, other.rows, strict=True))
 
 
-def _bind_arguments(head: Term, use: Term, binding: Binding) -> bool:
+def _bind_arguments(head: Term, body: Row, use: Term, binding: Binding) -> bool:
     parameters, arguments = split(head.call, *SEPARATORS), split(use.call, *SEPARATORS)
     if len(parameters) != len(arguments):
         return False
@@ -82,10 +82,13 @@ def _bind_arguments(head: Term, use: Term, binding: Binding) -> bool:
             continue  # a data set in braces, spelled another way
         if density and (parameter[0].text, not parameter[0].sub) != (argument[0].text, not argument[0].sub):
             return False  # `p(x)` and `p(y)` are different functions
+        is_point = parameter[0].text.endswith("^*") or (len(parameters) == 1 and show(parameter[0].sub) == "0")
+        if is_point or (parameter[0].text not in free_names(body) and len(parameters) == 1):
+            return False  # `f(x^*) = ...` gives one value of `f`
         value = split(argument, "=")[-1]
         if show(parameter[0].sup) == "2":
             squared = len(value) == 1 and show(value[0].sup) == "2"
-            value = (value[0]._replace(sup=()),) if squared else (Term(Kind.COMMAND, r"\sqrt", (value,)),)
+            value = (value[0].but(sup=()),) if squared else (Term(Kind.COMMAND, r"\sqrt", (value,)),)
         binding[spelling(parameter[0])] = value
     return True
 
@@ -96,6 +99,8 @@ def substitute(row: Row, binding: Mapping[str, Row]) -> Row:
 
 
 def _substitute(term: Term, binding: Mapping[str, Row]) -> Term:
+    if not any(key.startswith(text) for text in term.free for key in binding):
+        return term
     if term.bound:
         binding = {key: value for key, value in binding.items() if key != term.bound}
         incoming = set().union(*map(free_names, binding.values()))
@@ -107,7 +112,7 @@ def _substitute(term: Term, binding: Mapping[str, Row]) -> Term:
     if term.kind is not Kind.NAME or term.call:
         return inside
     if spelling(term) in binding:
-        return with_scripts(binding[spelling(term)], inside._replace(sub=()))
+        return with_scripts(binding[spelling(term)], inside.but(sub=()))
     # `w_i` is an entry of `w`, but `w_0` and a bold `w_i` are other vectors.
     is_part = not term.sub or (not term.bold and bool(indices(term)) and show(term.sub) != "0")
     return with_scripts(binding[term.text], inside) if term.text in binding and is_part else inside
@@ -117,5 +122,5 @@ def with_scripts(value: Row, scripts: Term) -> Term:
     """The value in the place of a term, under that term's subscript and power."""
     simple = len(value) == 1 and value[0].kind in (Kind.NAME, Kind.NUMBER) and not value[0].sup
     if simple and not (scripts.sub and value[0].call):
-        return value[0]._replace(sub=value[0].sub + scripts.sub, sup=scripts.sup)
-    return bracketed(value)._replace(sub=scripts.sub, sup=scripts.sup)
+        return value[0].but(sub=value[0].sub + scripts.sub, sup=scripts.sup)
+    return bracketed(value).but(sub=scripts.sub, sup=scripts.sup)

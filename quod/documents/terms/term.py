@@ -1,9 +1,11 @@
 """A formula as a row of terms, each with its brackets and scripts."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields
 from enum import IntEnum, auto
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property
+from itertools import chain
+from typing import Any
 
 CLOSING = {
     "(": ")", "[": "]", r"\{": r"\}", "{": "}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor",
@@ -23,10 +25,11 @@ class Kind(IntEnum):
     COMMAND = auto()  # `\frac`, `\sqrt`, `\binom`, or the `\begin` of a matrix
 
 
-class Term(NamedTuple):
+@dataclass(eq=False)
+class Term:
     """`call` holds the arguments of a function or a moment, separators included.
 
-    A binder's one part is its variable, which a derivative leaves free.
+    A binder's one part is its variable, which a derivative leaves free. A term is never changed once made.
     """
 
     kind: Kind
@@ -38,9 +41,36 @@ class Term(NamedTuple):
     call: "Row" = ()
     bold: bool = False
 
-    @property
-    def rows(self) -> tuple["Row", ...]:
-        return (*self.parts, self.sub, self.sup, self.call)
+    def __post_init__(self) -> None:
+        self.rows = (*self.parts, self.sub, self.sup, self.call)
+        self._fields = (self.kind, self.text, self.primes, self.bold, self.rows)
+        self._hash = hash(self._fields)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Term) and self._hash == other._hash and self._fields == other._fields
+
+    def but(self, **changes: Any) -> "Term":
+        own = vars(self)
+        if all(own[field] == value for field, value in changes.items()):
+            return self
+        return Term(*[changes.get(field, own[field]) for field in _FIELDS])
+
+    @cached_property
+    def terms(self) -> "Row":
+        """Itself and all within it."""
+        return (self, *(term for row in self.rows for inner in row for term in inner.terms))
+
+    @cached_property
+    def free(self) -> frozenset[str]:
+        inner = {text for row in self.rows for term in row for text in term.free} - {self.bound}
+        return frozenset(inner | {self.text} if self.kind is Kind.NAME else inner)
+
+    @cached_property
+    def shown(self) -> str:
+        return _show(self)
 
     @property
     def is_bracket(self) -> bool:
@@ -61,11 +91,14 @@ class Term(NamedTuple):
         return self.kind is Kind.NAME and not (self.sub or self.sup or self.call)
 
     def mapped(self, change: Callable[["Row"], "Row"]) -> "Term":
-        sub, sup, call = (change(row) if row else row for row in (self.sub, self.sup, self.call))
-        return self._replace(parts=tuple(map(change, self.parts)), sub=sub, sup=sup, call=call)
+        if not any(self.rows):
+            return self
+        *parts, sub, sup, call = [change(row) if row else row for row in self.rows]
+        return self.but(parts=tuple(parts), sub=sub, sup=sup, call=call)
 
 
 Row = tuple[Term, ...]
+_FIELDS = [field.name for field in fields(Term)]
 
 
 def sign(text: str) -> Term:
@@ -92,20 +125,12 @@ TRANSPOSE = sign(r"\top")
 
 
 def walk(row: Row) -> Iterator[Term]:
-    for term in row:
-        yield term
-        for inner in term.rows:
-            if inner:
-                yield from walk(inner)
+    return chain.from_iterable([term.terms for term in row])
 
 
 def free_names(row: Row) -> set[str]:
     """The letters of the names that no binder binds, subscripts among them."""
-    names: set[str] = set()
-    for term in row:
-        inner = set().union(*(free_names(part) for part in term.rows if part))
-        names |= inner - {term.bound} | ({term.text} if term.kind is Kind.NAME else set())
-    return names
+    return {text for term in row for text in term.free}
 
 
 def rewrite(row: Row, change: Callable[[Row], Row]) -> Row:
@@ -124,10 +149,9 @@ def split(row: Row, *separators: str) -> list[Row]:
 
 def show(row: Row) -> str:
     """The row as LaTeX, without bold: rows that differ only in type face or spacing are shown alike."""
-    return " ".join(map(_show, row)) if row else ""
+    return " ".join([term.shown for term in row])
 
 
-@lru_cache(maxsize=4096)
 def _show(term: Term) -> str:
     if term.kind is Kind.BINDER:
         return _show_binder(term)
