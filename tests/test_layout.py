@@ -24,7 +24,7 @@ LAYERS = [
     ["read"],
     ["tables"],
     ["tree"],
-    ["verdicts", "exhibits"],
+    ["verdicts", "exhibits", "escapes"],
     ["errors"],
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
