@@ -9,6 +9,7 @@ _BALL = [
     r"D := \min_{1 \le i \le n} \|x_i\|_2",
 ]
 _THRESHOLD = r"\frac{\ln 0.1}{\ln(1 - 2^{-p})}"
+_SQUEEZED = r"\frac{1 - u}{u} \ln 10 \le \frac{\ln 0.1}{\ln(1 - u)} \le \frac{\ln 10}{u}"
 
 nearest_distance_cdf = Result(
     "nearest-distance-cdf",
@@ -136,13 +137,17 @@ nearest_distance_sample_size = Result(
             ],
         ),
         Statement(
-            rf"(2^p - 1) \ln 10 \le {_THRESHOLD} \le 2^p \ln 10",
+            _SQUEEZED,
             name="growth",
-            about=r"So about $2.303 \cdot 2^p$ points are needed: each dimension doubles the bill.",
+            about="Write $u$ for $2^{-p}$, the share of the volume within half the radius. The bound is "
+            r"close to $(\ln 10) / u$, so about $2.303 \cdot 2^p$ points are needed: each dimension doubles "
+            "the bill.",
+            given=[r"u \in (0, 1)"],
+            alone=True,
             steps=[
-                Step(r"2^{-p} \le -\ln(1 - 2^{-p})", r"Use $\ln x \le x - 1$ at $x = 1 - 2^{-p}$."),
-                Step(r"\le \frac{1}{2^p - 1}", "Use it again at $1/x$."),
-                Step(rf"(2^p - 1) \ln 10 \le {_THRESHOLD} \le 2^p \ln 10", r"Divide $\ln 10$ by each side."),
+                Step(r"u \le -\ln(1 - u)", r"Use $\ln x \le x - 1$ at $x = 1 - u$."),
+                Step(r"\le \frac{u}{1 - u}", "Use it again at $1/x$."),
+                Step(_SQUEEZED, r"Divide $\ln 10$ by each side."),
             ],
         ),
     ],

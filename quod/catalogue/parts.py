@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
 from quod.errors import QuodError
+from quod.escapes import NEEDS_RAW_STRING, swallowed_command
 
 Formula = object
 """LaTeX in a string, or a SymPy object."""
@@ -39,6 +40,11 @@ def keep_lists(part: object, **kinds: type) -> None:
         object.__setattr__(part, name, items)
 
 
+def require_raw(*texts: object) -> None:
+    if any(isinstance(text, str) and swallowed_command(text) for text in texts):
+        raise QuodError(NEEDS_RAW_STRING)
+
+
 @dataclass(frozen=True)
 class Topic:
     """A chapter. Topics come by `order`, then by name."""
@@ -68,6 +74,9 @@ class Step:
     reason: str = ""
     place: Place = field(default_factory=here, compare=False, repr=False)
 
+    def __post_init__(self) -> None:
+        require_raw(self.claim)
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -84,6 +93,7 @@ class Statement:
 
     def __post_init__(self) -> None:
         keep_lists(self, steps=Step, given=object)
+        require_raw(self.claim, *self.given)
 
 
 @dataclass(frozen=True)
@@ -108,3 +118,4 @@ class Mistake:
 
     def __post_init__(self) -> None:
         keep_lists(self, given=object)
+        require_raw(self.claim, *self.given)

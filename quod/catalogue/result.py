@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from quod.catalogue.parts import Example, Formula, Mistake, Place, Statement, Topic, here, keep_lists
+from quod.catalogue.parts import (
+    Example,
+    Formula,
+    Mistake,
+    Place,
+    Statement,
+    Topic,
+    here,
+    keep_lists,
+    require_raw,
+)
 from quod.errors import QuodError
 from quod.exhibits import Table
 
@@ -40,6 +50,7 @@ class Result:
     def __post_init__(self) -> None:
         keep_lists(self, tables=Table, given=object, see=str)
         keep_lists(self, statements=Statement, examples=Example, mistakes=Mistake)
+        require_raw(*self.given)
         if not re.fullmatch(r"\w[\w.-]*", self.id):
             raise QuodError(f"{self.id!r} cannot be an id: use letters, digits and hyphens")
         if self.kind not in KINDS:

@@ -148,6 +148,8 @@ def test_what_cannot_be_read_is_unread_with_its_cause(result, cause):
     ("make", "message"),
     [
         (lambda: Result("two words", statements=[Statement("1 = 1")]), "cannot be an id"),
+        (lambda: Step("\frac{a}{2} = 1"), "raw string"),
+        (lambda: result_of("a = a", given=["\theta > 0"]), "raw string"),
         (lambda: Result("mine"), "needs a statement"),
         (lambda: Result("mine", kind="lemma", statements=[Statement("1 = 1")]), "none of identity"),
         (lambda: Result("mine", statements=["1 = 1"]), "takes a list of Statement"),
