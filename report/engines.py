@@ -1,6 +1,8 @@
 """Jobs that turn `report.tex`, in the current folder, into a PDF or a web page."""
 
+import base64
 import json
+import re
 import signal
 import subprocess
 from collections.abc import Iterator
@@ -34,7 +36,6 @@ def pdf_by_typst(steps: Steps, has_parts: bool, has_contents: bool) -> Iterator[
         has_contents,
         "--to=typst-smart",
         "--default-image-extension=pdf",
-        "--wrap=none",
     )
     try:
         Path("report.pdf").write_bytes(typst.compile("report.typ"))
@@ -44,9 +45,16 @@ def pdf_by_typst(steps: Steps, has_parts: bool, has_contents: bool) -> Iterator[
 
 
 def html_by_pandoc(steps: Steps, has_parts: bool, has_contents: bool) -> Iterator[str]:
-    options = ("--to=html5", "--mathml", "--embed-resources", "--default-image-extension=svg", "--toc")
+    options = ("--to=html5", "--mathml", "--default-image-extension=svg", "--toc")
     _pandoc("report.html", has_parts, has_contents, *options)
+    # Pandoc's own embedding parses the whole page again, in four times the memory.
+    page = Path("report.html")
+    page.write_bytes(re.sub(rb'(?<=<img src=")[^"]+', _data_address, page.read_bytes()))
     yield "report.html"
+
+
+def _data_address(figure: re.Match[bytes]) -> bytes:
+    return b"data:image/svg+xml;base64," + base64.b64encode(Path(figure[0].decode()).read_bytes())
 
 
 def _pandoc(output: str, has_parts: bool, has_contents: bool, *options: str) -> None:
@@ -66,6 +74,7 @@ def _pandoc(output: str, has_parts: bool, has_contents: bool, *options: str) -> 
             f"--lua-filter={_TEMPLATES / 'filter.lua'}",
             f"--metadata-file={metadata}",
             "--fail-if-warnings",
+            "--wrap=none",
             *options,
         ]
     )

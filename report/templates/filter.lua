@@ -82,7 +82,9 @@ local function maths(formula)
     formula.text = display and with_limits_below(formula.text) or formula.text
     return pandoc.Span(formula, { class = display and "term large" or "term" })
   end
-  return { raw(display and "#fit(large: true)[" or "#fit["), spaced_as_in_tex(formula), raw("];") }
+  -- Measuring is dear, and a short term always fits.
+  local call = (#formula.text > 60 and "#fit" or "#term") .. (display and "(large: true)[" or "[")
+  return { raw(call), spaced_as_in_tex(formula), raw("];") }
 end
 
 -- A browser wraps long words by itself, and these marks would be copied with the text.

@@ -21,12 +21,11 @@ $endfor$
 #show outline.entry.where(level: 1): it => block(above: 1.2em, sticky: true, text(size: 11pt, weight: "bold", it))
 #show outline.entry.where(level: 2): it => block(above: 0.9em, sticky: true, text(weight: "bold", it))
 
+#show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+#let term(large: false, body) = if large { math.equation(math.display(body)) } else { body }
 // A term that is wider than the line is scaled down to it.
-#let fit(large: false, term) = context {
-  let styled = {
-    show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
-    if large { math.equation(math.display(term)) } else { term }
-  }
+#let fit(large: false, body) = context {
+  let styled = term(large: large, body)
   let width = measure(styled).width
   if width > 12.8cm { box(scale(12.8cm / width * 100%, reflow: true, box(width: width + 1pt, styled))) } else { styled }
 }
