@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from quod.prove.algebra.derivatives import differential
 from quod.prove.algebra.factoring import cleared, factored
-from quod.prove.algebra.indices import single_sum
+from quod.prove.algebra.indices import multiple_sums, single_sum
 from quod.prove.algebra.normal import algebra_of
 from quod.prove.algebra.polynomial import Undefined, of_factors, to_node
 from quod.prove.algebra.spectrum import decomposed
@@ -12,7 +12,7 @@ from quod.prove.scope import Scope
 from quod.tree.build import ONE
 from quod.tree.node import Node
 
-__all__ = ["differential", "factors", "fraction", "spectral", "summand"]
+__all__ = ["differential", "factors", "fraction", "spectral", "summand", "symmetric_terms"]
 
 
 def fraction(node: Node, scope: Scope) -> tuple[Node, Node]:
@@ -42,6 +42,16 @@ def summand(node: Node, size: Node, scope: Scope) -> tuple[Scope, Node, Node] | 
         return single_sum(algebra, algebra.of(node), size)
     except Undefined:
         return None
+
+
+def symmetric_terms(node: Node, scope: Scope) -> list[tuple[Scope, Node]] | None:
+    """A number as a total of multiple sums over entries, which treat like indices alike: each one's term."""
+    algebra = algebra_of(scope)
+    try:
+        sums = multiple_sums(algebra, algebra.of(node))
+    except Undefined:
+        return None
+    return None if sums is None else [(inner, inner.simplify(term.body)) for inner, term in sums]
 
 
 def spectral(node: Node, scope: Scope) -> tuple[Scope, Node] | None:

@@ -171,18 +171,11 @@ def _by_indices(algebra: Algebra, poly: Poly, shape: Shape, depth: int) -> bool 
     has_sums = any(part.op in ("sum", "tabulate") for atom in atoms(poly) for part in subtrees(atom))
     if not has_sums and not any(fact.op in ("forall", "or") for fact in algebra.scope.facts):
         return None
-    found = [indices.boxed(algebra, term) for term in indices.flattened(algebra, poly)]
-    if not all(found):
-        return None
-    groups = indices.aligned(algebra, [term for term in found if term])
-    return all(_sums_vanish(algebra, group) for group in groups) or None
+    sums = indices.multiple_sums(algebra, poly)
+    return (sums is not None and all(_sum_vanishes(algebra, *pair) for pair in sums)) or None
 
 
-def _sums_vanish(algebra: Algebra, group: list[indices.Term]) -> bool:
-    joint = indices.symmetrised(algebra, group)
-    if not joint:
-        return False
-    scope, term = joint
+def _sum_vanishes(algebra: Algebra, scope: Scope, term: indices.Term) -> bool:
     scope.cite("comparing sums term by term")
     inner = algebra.within(scope)
     body = inner.of(term.body)

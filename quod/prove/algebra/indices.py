@@ -190,6 +190,15 @@ def symmetrised(algebra: Algebra, found: list[Term]) -> tuple[Scope, Term] | Non
     return scope, Term(tuple((index, ends) for ends in slots for index in slots[ends]), add(*bodies))
 
 
+def multiple_sums(algebra: Algebra, poly: Poly) -> list[tuple[Scope, Term]] | None:
+    """Symmetrised sums that add up to the number, each with the scope of its body."""
+    found = [boxed(algebra, term) for term in flattened(algebra, poly)]
+    if not all(found):
+        return None
+    joint = [symmetrised(algebra, group) for group in aligned(algebra, list(filter(None, found)))]
+    return list(filter(None, joint)) if all(joint) else None
+
+
 def single_sum(algebra: Algebra, poly: Poly, size: Node) -> tuple[Scope, Node, Node]:
     """A scope, its index from 1 to `size`, and a term whose sum is the number."""
     inner, index = algebra.index(ONE, size)
