@@ -9,6 +9,7 @@ from quod.errors import QuodError
 from quod.report.book import Book
 from quod.report.drawing import drawing_jobs
 from quod.report.latex import render
+from quod.running import pool
 from quod.running.protocol import Job
 
 FILES = ("report.tex", "report.pdf", "report.html")
@@ -40,6 +41,7 @@ def write(book: Book, folder: Path, engine: str, finish: Callable[[Sequence[Job]
     (folder / "report.tex").write_text(render(book), encoding="utf-8")
     drawings = book.drawings()
     finish(drawing_jobs(drawings, folder / "figures", [".pdf", ".svg"]))
+    pool.stop_idle_workers()  # The engines want memory, and none of the libraries that those workers hold.
     finish(
         [
             Job(
