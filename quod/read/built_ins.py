@@ -56,6 +56,8 @@ def constant_array(parser: Parser, name: Written, kind: str) -> Node:
         or (kind == "I" and len(set(sizes)) > 1)
     ):
         raise parser.error("this subscript is not a size", name.first)
+    if any(not size.free.isdisjoint(parser.ranges) or not parser.is_whole(size) for size in sizes):
+        raise parser.error("a size is a whole number that stays fixed", name.first)
     if kind == "0":
         sizes = sizes or [parser.sizes.at(span, axis, ONE) for axis in ("rows", "columns")]
         value = build.zeros(build.shape_of(*sizes))

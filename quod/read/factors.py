@@ -68,7 +68,7 @@ FORMS: dict[str, Callable[[Parser], Node]] = {
 def _call(parser: Parser, key: str, rest: Written) -> Node:
     first = rest.first
     arguments = names.arguments(parser)
-    if rest.above and (order := names.sample_index(parser, rest)) and parser.texts(order)[0].isdigit():
+    if rest.above and (order := names.sample_index(parser, rest)) and "".join(parser.texts(order)).isdigit():
         rest.primes, rest.above = int(parser.value(order).value), None
     if rest.primes:
         if len(arguments) > 1:

@@ -105,6 +105,11 @@ def _variables(parser: Parser, below: Stretch) -> tuple[dict[str, sets.Set | Non
             tokens = [
                 parser.tokens[p] for p in range(*side) if parser.tokens[p].kind == NAME and p not in scripts
             ]
+            tokens = [
+                token
+                for token in tokens
+                if token.text not in (r"\mathbf{1}", r"\mathbb{1}", "I", r"\mathbf{I}")
+            ]
             new = [token for token in tokens if parser.is_new(token)] or tokens
             if len({token.text for token in new}) != 1:
                 raise ReadError(r"name the variable first, as in `w : \|w\| = 1`", parser.span(*clause))

@@ -226,7 +226,7 @@ class Parser(ABC):
         if self.choices is None:
             return 0
         self.choices.met[first, what] = readings
-        return self.choices.taken.get((first, what), 0)
+        return min(self.choices.taken.get((first, what), 0), readings - 1)
 
     def choose(self, first: int, advice: str, readings: int = 2) -> int:
         """A fork with no convention. The likelier readings come first."""

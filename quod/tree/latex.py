@@ -259,7 +259,11 @@ class Latex(Printer):
 
     def _gradient(self, node: Node) -> Printed:
         order = "^2" if node.op == "hessian" else ""
-        return self.operator(r"\nabla" + script("_", self.text(node.args[0])) + order, node.args[1])
+        variable, body = node.args
+        head = r"\nabla" + script("_", self.text(variable)) + order
+        if body.op in ("call", "named") and not variable.free <= body.free:
+            return f"{head} {self.fenced(self.text(body))}", Level.OPEN  # not the gradient at that point
+        return self.operator(head, body)
 
     _hessian = _gradient
 

@@ -66,6 +66,8 @@ def test_a_bound_symbol_does_not_capture_its_namesake():
         (x + 1, "expected a relation"),
         (Eq(x * (1 / 3), 1), "looks rounded"),
         (Eq(sp.zeta(x), 1), "zeta"),
+        (Eq(sp.exp(A, evaluate=False), A), "of a matrix"),
+        (Eq(sp.Derivative(x, (x, n)), 0), "12 times"),
         (Eq(sp.I, 1), "ImaginaryUnit"),
         (Eq(sp.Symbol("z", complex=True), 1), "complex"),
         (Eq(sp.Symbol("B", commutative=False), 1), "not commutative"),

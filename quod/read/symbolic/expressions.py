@@ -83,6 +83,8 @@ class Converter(Statements):
         raise ReadError(f"quod does not know SymPy's `{type(value).__name__}`")
 
     def function(self, name: str, arguments: list[Node]) -> Node:
+        if any(argument.shape for argument in arguments):
+            raise ReadError(f"quod does not read SymPy's `{name}` of a matrix")
         if name in ("max", "min"):
             return reduce(partial(build.apply, name), arguments)
         return (
@@ -117,7 +119,7 @@ class Converter(Statements):
         written = f"{float(number):.{_EXACT_DIGITS}g}"
         if float(written) != float(number) or written.endswith("inf"):
             raise ReadError(
-                f"the float {number} looks rounded: write it exactly, as in `sympy.Rational(1, 3)`"
+                f"the float {number:.15g} looks rounded: write it exactly, as in `sympy.Rational(1, 3)`"
             )
         return build.number(Fraction(written))
 

@@ -57,7 +57,9 @@ def free_symbols(objects: Sequence[Any]) -> dict[str, Any]:
         free = set(getattr(value, "free_symbols", ()))
         if isinstance(value, sympy.Basic):
             bound = {v for binder in value.atoms(sympy.Subs, sympy.Integral) for v in binder.variables}
-            free |= {v for derivative in value.atoms(sympy.Derivative) for v in derivative.variables} - bound
+            free |= {
+                v for derivative in value.atoms(sympy.Derivative) for v, _ in derivative.variable_count
+            } - bound
         for leaf in _leaves(value, free):
             other = found.setdefault(name_of(leaf), leaf)
             if other != leaf and not (isinstance(leaf, AppliedUndef) and leaf.func == other.func):
