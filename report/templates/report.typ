@@ -48,7 +48,11 @@ $endif$
 #let minor(body) = block(sticky: true, above: 1.4em, text(weight: "bold", body))
 #let legend(body) = pad(x: 1cm, align(center, text(size: 9pt, body)))
 #let tabletitle(body) = block(sticky: true, above: 1.4em, width: 100%, legend(body))
-#let exhibit(body) = place(bottom, float: true, clearance: 1.4em, block(width: 100%, align(center, body)))
+// Only a tall figure floats: Typst would move any float to the foot of a page, below the next result.
+#let exhibit(body) = context {
+  let whole = block(breakable: false, width: 16cm, spacing: 1.4em, align(center, body))
+  if measure(whole).height > 11cm { place(bottom, float: true, clearance: 1.4em, whole) } else { whole }
+}
 #let longrows(body) = align(center, block(stroke: (y: 0.7pt), { set par(justify: false); set text(size: 9pt); body }))
 #let comparisons(body) = body
 #let shortrows(body) = block(breakable: false, width: 100%, longrows(body))
