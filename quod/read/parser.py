@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from quod.errors import LimitError, ReadError, Span
-from quod.read import spellings
 from quod.read.errors import AmbiguityError
 from quod.read.limits import MAX_FACTORS_READ, MAX_NESTING
 from quod.read.sizes import Sizes
+from quod.read.spellings import COMMANDS
 from quod.read.token import CLOSE, END, NAME, OPEN, UNKNOWN, Token
 from quod.tree import build
 from quod.tree.givens import Givens
@@ -25,8 +25,6 @@ BRACKETS = {
 }  # fmt: skip
 PLAIN_BRACKETS = ("(", "[", r"\{")
 _SPARE_LETTERS = {"i": "ijklm", "j": "jklm", "k": "kjlm", "t": "tsuz", "u": "uzst"}
-_COMMANDS = sorted({*spellings.SIGNS, *spellings.LETTERS, *spellings.COMMAND_WORDS, *spellings.ACCENTS,
-                    r"\mathbb", r"\mathbf", r"\text", r"\operatorname", r"\left", r"\right"})  # fmt: skip
 
 
 @dataclass
@@ -308,9 +306,9 @@ def _unknown(text: str) -> str:
         return r"these bars can pair up in more than one way: write `\left|` and `\right|`"
     if not text.startswith("\\"):
         return f"quod does not know the character `{text}`" if text.isprintable() else f"unexpected {text!a}"
-    if text in _COMMANDS or text in spellings.BOLD or text in spellings.UPRIGHT:
+    if text in COMMANDS:
         return f"quod cannot read what follows `{text}`"
     from difflib import get_close_matches
 
-    close = get_close_matches(text, _COMMANDS, n=1, cutoff=0.75) if len(text) < 30 else []
+    close = get_close_matches(text, sorted(COMMANDS), n=1, cutoff=0.75) if 4 < len(text) < 30 else []
     return f"quod does not know `{text}`" + (f": did you mean `{close[0]}`?" if close else "")

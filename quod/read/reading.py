@@ -7,6 +7,7 @@ from functools import lru_cache
 from quod.errors import LimitError, ReadError, ShapeError
 from quod.read import propositions
 from quod.read.errors import UndeclaredError
+from quod.read.escapes import refuse_eaten_backslash
 from quod.read.given.declarer import Declarer
 from quod.read.given.indexed import with_quantifier
 from quod.read.given.statement import statement
@@ -41,6 +42,7 @@ _DECLARING = (
 
 @lru_cache(maxsize=4096)
 def _tokens(text: str) -> list[Token]:
+    refuse_eaten_backslash(text)
     tokens = without_layout(tokenize(text))
     while tokens and tokens[-1].text in (".", ",", ";") and tokens[-1].partner < 0:
         tokens.pop()

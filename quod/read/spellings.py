@@ -132,3 +132,12 @@ BARE_WORDS = (
     | {word for word in BUILT_IN if len(word) > 3}
     | _words("log exp sin cos tan det max min Var var Cov cov sgn tr Tr ln Pr iid ReLU")
 )
+COMMANDS = frozenset(
+    name
+    for names in (
+        LETTERS, ACCENTS, BOLD, ALPHABETS, UPRIGHT, TEXT, OPENERS, CLOSERS, OPEN, CLOSE, SIGNS, COMMAND_WORDS,
+        IGNORED, (r"\begin", r"\end"),
+    )
+    for name in names
+    if name.startswith("\\")
+)  # fmt: skip

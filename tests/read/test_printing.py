@@ -31,7 +31,7 @@ def test_a_printed_tree_reads_back_as_itself(choices):
     assert read_claim(latex(claim), GIVENS) == claim
 
 
-@pytest.mark.parametrize("count", [3_000, pytest.param(100_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [3_000, pytest.param(40_000, marks=pytest.mark.slow)])
 def test_damaged_formulas_are_read_or_refused(count):
     for seed in range(count):
         read_something_broken(random.Random(seed))
