@@ -40,16 +40,17 @@ local function colour(span)
   return pandoc.List({ raw('#text(fill: colours.at("' .. name .. '")' .. size .. ")[") }) .. span.content .. { raw("];") }
 end
 
--- Pandoc writes an operator's name as a string, and Typst pads every string with spaces.
+-- Pandoc writes an operator's name as a string, and Typst pads every string and bar with spaces.
 local function spaced_as_in_tex(formula)
-  if not (formula.text:find("\\operatorname") or formula.text:find("\\text")) then return formula end
+  local text = formula.text
+  if not (text:find("\\operatorname") or text:find("\\text") or text:find("|")) then return formula end
   local source = pandoc.write(pandoc.Pandoc(pandoc.Plain(formula)), "typst", { wrap_text = "none" })
   local operators = {}
   for star, name in formula.text:gmatch("\\operatorname(%*?){(%a+)}") do
     operators[name] = ('op("%s", limits: #%s)'):format(name, star ~= "")
   end
   source = source:gsub('"(%a+)"', operators)
-  source = source:gsub('upright%(" ?([^"]-) ?"%)', 'upright("%1")')
+  source = source:gsub('upright%(("[^"]*")%)', 'class("normal", op(%1))'):gsub("\\|", 'class("normal", bar.v)')
   return raw((source:gsub("\n$", "")))
 end
 

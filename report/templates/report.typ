@@ -22,7 +22,8 @@ $endfor$
 #show outline.entry.where(level: 2): it => block(above: 0.9em, sticky: true, text(weight: "bold", it))
 
 #show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
-#let term(large: false, body) = if large { math.equation(math.display(body)) } else { body }
+// As one atom, so that no line ends inside it. A box would lose the baseline.
+#let term(large: false, body) = math.equation(math.attach(if large { math.display(body) } else { body }))
 // A term that is wider than the line is scaled down to it.
 #let fit(large: false, body) = context {
   let styled = term(large: large, body)
