@@ -6,7 +6,8 @@ The body is wrapped in `following(body, fact, ...)`, which first makes the facts
 from quod.refute.exact.meter import Unknown
 from quod.refute.points.plan import INDEPENDENCE, SPECTRA
 from quod.tree.givens import Givens
-from quod.tree.node import DERIVATIVES, MOMENTS, Node
+from quod.tree.node import DERIVATIVES, MOMENTS, OPTIMA, Node
+from quod.tree.plain import plain_name
 from quod.tree.walk import subtrees, transform, variable_of
 
 
@@ -27,7 +28,22 @@ def _laws(name: str, body: Node, givens: Givens) -> list[Node]:
     return facts
 
 
+def _refuse_double_meaning(name: str, body: Node, givens: Givens) -> None:
+    """A limit in the size of a sample, say, means more than the binder can change."""
+    for key in body.free & givens.symbols.keys() - {name}:
+        symbol = givens.symbols[key]
+        sized = any(name in size.free for size in (*symbol.node.shape, *filter(None, [symbol.count])))
+        tied = (fact for fact in givens.facts if name in fact.free and key in fact.free)
+        if sized or any(symbol.random or fact.op in SPECTRA for fact in tied):
+            raise Unknown(
+                f"{plain_name(key)} depends on {plain_name(name)} through the givens, and cannot vary with it"
+            )
+
+
 def _wrapped(node: Node, givens: Givens) -> Node:
+    declared = givens.symbols.get(node.args[0].name) if node.op == "behaves" else None
+    if node.op == "limit" or node.op in OPTIMA or (declared and declared.integer):
+        _refuse_double_meaning(node.args[0].name, node.args[-1], givens)
     if node.op not in DERIVATIVES and node.op != "behaves":
         return node
     name, body = variable_of(node.args[0]).name, node.args[1]

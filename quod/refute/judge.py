@@ -12,7 +12,7 @@ from quod.refute.evaluate import Scope, Value, optimum_of
 from quod.refute.exact import terms
 from quod.refute.exact.matrices import as_matrix, entries_of, entrywise
 from quod.refute.exact.meter import NoValue, OutOfWork, Undefined, meter, metered
-from quod.refute.exact.reals import LOG_OF_ZERO, ONE, ZERO, is_exactly, is_real, to_float
+from quod.refute.exact.reals import LOG_OF_ZERO, ONE, ZERO, Infinite, is_exactly, is_real, to_float
 from quod.refute.finding import FAR, HOLDS, Finding, Status, decided, sharper, silent
 from quod.refute.outcomes import typical_outcomes
 from quod.refute.points.construct import Point
@@ -23,6 +23,10 @@ from quod.tree.walk import subtrees
 _AGREEING = 1e-9
 _AGREEING_ROUGHLY = 0.05  # for estimates and simulations
 _CLOSED = ("eq", "le", "ge", "succeq")  # these hold where the sides cannot be told apart
+_MATRIX_ORDERS = {
+    "succ": "left - right is not positive definite",
+    "succeq": "left - right is not positive semidefinite",
+}
 _UNDECIDED = "the two sides could not be told apart"
 
 
@@ -104,6 +108,12 @@ def _relation(claim: Node, scope: Scope, point: Point) -> Finding:
     return exact if exact != silent() else silent("an optimum could not be computed")
 
 
+def _presumes_regularity(side: Node) -> bool:
+    """A declared function is taken to have the integrals, limits and optima that the claim uses."""
+    binders = (part for part in subtrees(side) if part.op in ("integral", "sum", "limit", *OPTIMA))
+    return any(part.op == "call" for binder in binders for part in subtrees(binder))
+
+
 def _compared(claim: Node, scope: Scope, point: Point) -> Finding:
     sides = tuple(_side(side, scope) for side in claim.args)
     undefined = [
@@ -111,6 +121,9 @@ def _compared(claim: Node, scope: Scope, point: Point) -> Finding:
         for name, side in zip(("left", "right"), sides, strict=True)
         if isinstance(side, Undefined)
     ]
+    infinite = any(isinstance(side, Infinite) for side in sides)
+    if (undefined or infinite) and any(_presumes_regularity(side) for side in claim.args):
+        return silent("an integral, series or optimum of the declared function does not exist")
     if len(undefined) == 2:
         return silent(f"both sides are undefined: {sides[0]}")
     if undefined:
@@ -134,7 +147,7 @@ def _compared(claim: Node, scope: Scope, point: Point) -> Finding:
 
 def _found(claim: Node, condition: Value, sides: tuple[Value, ...]) -> Finding:
     if is_exactly(condition, ZERO):
-        return Finding(Status.FAILS, sides)
+        return Finding(Status.FAILS, sides, _MATRIX_ORDERS.get(claim.op, ""))
     if is_exactly(condition, ONE):
         return Finding(Status.HOLDS, margin=margin_of(*sides) if claim.op in ORDERS else FAR)
     if claim.op in _CLOSED and _narrow(sides):
@@ -176,8 +189,14 @@ def _random(claim: Node, condition: Value, sides: tuple[Value, ...], point: Poin
             ]
             values = [(symbol.node, point.values[symbol.node.name]) for symbol in shown]
             known = [(node, entrywise(at, value)) for node, value in values if not isinstance(value, tuple)]
-            also = tuple((node, value) for node, value in known if not sources_of(*as_matrix(value).entries))
-            return replace(found, note="an outcome like this has positive probability", also=also)
+            known = [(node, value) for node, value in known if not sources_of(*as_matrix(value).entries)]
+            where = ", ".join(["{} = {}"] * len(known))
+            note = (
+                f"where {where}, and in outcomes like it of positive probability"
+                if known
+                else "with positive probability"
+            )
+            return replace(found, note=note, mentions=tuple(part for pair in known for part in pair))
     return result
 
 

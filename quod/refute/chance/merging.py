@@ -10,7 +10,7 @@ from quod.refute.exact import terms
 from quod.refute.exact.expansion import Expansion, polynomial
 from quod.refute.exact.matrices import Matrix, rank
 from quod.refute.exact.meter import spend
-from quod.refute.exact.reals import HALF, ONE, ZERO
+from quod.refute.exact.reals import HALF, ONE, ZERO, Real
 from quod.refute.exact.terms import Scalar, divide, substitute
 
 Change = dict[Any, Scalar]
@@ -18,22 +18,33 @@ _Form = dict[tuple[int, ...], Scalar]
 
 
 def rotation(line: Scalar, kept: Kept) -> tuple[Change, Change] | None:
-    """Exchanges two normal sources in a linear form for their combination and an independent remainder.
+    """Exchanges two normal or gamma sources in a linear form for their combination and an independent remainder.
 
     Gives the old sources in terms of the new, and the combination in terms of the old.
     """
     live = live_in(line, kept)
     form = polynomial(line, list(live), 1) or {}
-    normals = [(live[key[0]], c) for key, c in form.items() if key and type(c) is fmpq]
-    pair = [(x, c, x.parameters[0]) for x, c in normals if isinstance(x, Named) and x.name == "normal"][:2]
-    if len(pair) < 2 or any(type(variance) is not fmpq for *_, variance in pair):
-        return None
+    slopes = [(live[key[0]], c) for key, c in form.items() if key and type(c) is fmpq]
+    named = [(x, c) for x, c in slopes if isinstance(x, Named) and all(type(p) is fmpq for p in x.parameters)]
+    pair = [(x, c, x.parameters[0]) for x, c in named if x.name == "normal"][:2]
+    if len(pair) < 2:
+        return _split([(x, c) for x, c in named if x.name == "gamma"][:2])
     (x, a, u), (y, b, v) = pair
     variance = a * a * u + b * b * v
     s, r = Named("normal", variance), Named("normal", u * v * variance)
     return {x: divide(a * u * s + b * r, variance), y: divide(b * v * s - a * r, variance)}, {
         s: a * x + b * y
     }
+
+
+def _split(pair: list[tuple[Named, Real]]) -> tuple[Change, Change] | None:
+    """Two gamma variables on one scale are their sum times a beta share and its complement."""
+    if len(pair) < 2 or len({c / x.parameters[1] for x, c in pair}) > 1:
+        return None
+    (x, _), (y, _) = pair
+    (j, r), (k, s) = x.parameters, y.parameters
+    both, share = Named("gamma", j + k, ONE), Named("beta", j, k)
+    return {x: divide(both * share, r), y: divide(both * (ONE - share), s)}, {both: r * x + s * y}
 
 
 def merged(term: Scalar, kept: Kept) -> Change | None:
@@ -45,7 +56,7 @@ def merged(term: Scalar, kept: Kept) -> Change | None:
     if lines and (turn := rotation(lines[0], kept)):
         # Only if every other sum moves along, so that the exchanges come to an end.
         remainder = sources_of(*turn[0].values())[-1]
-        moved = [Expansion([remainder]).simplified(substitute(line, turn[0])) for line in lines]
+        moved = [Expansion(sources_of(x)).simplified(x) for x in map(terms.substitution(turn[0]), lines)]
         if remainder not in sources_of(*moved):
             return turn[0]
     for line in (arg for part in inner for arg in part.args if len(live_in(arg, kept)) > 1):
@@ -78,7 +89,7 @@ def _convolved(line: Scalar, kept: Kept) -> Scalar | None:
 
 
 def _of_one_family(line: Scalar, kept: Kept) -> Scalar | None:
-    """Sums of Poisson counts, of gamma variables on one scale, and of squared normal ones."""
+    """Sums of Poisson counts, and of squared normal variables."""
     live = live_in(line, kept)
     named = [x for x in live if isinstance(x, Named) and all(type(p) is fmpq for p in x.parameters)]
     if len(named) < len(live) or len({x.name for x in named}) > 1:
@@ -90,9 +101,6 @@ def _of_one_family(line: Scalar, kept: Kept) -> Scalar | None:
     first = terms.total(x.parameters[0] for x in named)
     if named[0].name == "poisson" and len(set(slopes)) == 1 and slopes[0]:
         return shift + slopes[0] * Named("poisson", first)
-    if named[0].name == "gamma":
-        scales = {c / x.parameters[1] for c, x in zip(slopes, named, strict=True)}
-        return shift + scales.pop() * Named("gamma", first, ONE) if len(scales) == 1 and all(scales) else None
     square = _chi_squared(form, named) if named[0].name == "normal" and not any(slopes) else None
     return square and shift + square
 

@@ -1,6 +1,5 @@
 """Expectations of terms in sources: by listing outcomes, by moments, or by integrating one out."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from math import prod
 from typing import Any
@@ -12,7 +11,7 @@ from quod.refute.analysis.pieces import factors_of, pieces
 from quod.refute.analysis.roots import value_at, zero_between
 from quod.refute.analysis.series import long_sum
 from quod.refute.chance import sources as chance
-from quod.refute.chance.merging import merged, rotation
+from quod.refute.chance.merging import merged
 from quod.refute.chance.simulation import simulate
 from quod.refute.chance.sources import (
     Coordinate,
@@ -25,8 +24,9 @@ from quod.refute.chance.sources import (
     outcomes,
     sources_of,
 )
+from quod.refute.chance.truncation import truncated
 from quod.refute.exact import terms
-from quod.refute.exact.expansion import Expansion, Factors, coefficients_in, joined
+from quod.refute.exact.expansion import Expansion, Factors, joined
 from quod.refute.exact.matrices import entries_of
 from quod.refute.exact.meter import Undefined, Unknown, attempt, meter
 from quod.refute.exact.reals import (
@@ -37,11 +37,10 @@ from quod.refute.exact.reals import (
     Real,
     finite,
     is_exactly,
-    is_real,
     is_whole,
     sign,
 )
-from quod.refute.exact.terms import Scalar, Term, Variable, divide, substitute
+from quod.refute.exact.terms import Scalar, Term, Variable, substitute
 
 _FEW_OUTCOMES = 40
 
@@ -129,6 +128,9 @@ def _of_group(factors: Factors, kept: Kept) -> Scalar:
         return term
     if change := merged(term, kept):
         return _mean(substitute(term, change), kept)
+    counts = [source for source in live if isinstance(source, Named) and source.law.discrete]
+    if len(counts) == len(sources_of(term)) == len(live) > 1:
+        return truncated(term, counts, expectation)
     order = factors[0][1]
     extreme = len(factors) == 1 and first.op in ("max", "min") and is_whole(order) and order > 0
     if extreme and len(live) > 1 and not finite_only(live) and _are_apart(first, kept):
@@ -168,68 +170,6 @@ def _integrating(term: Scalar, source: Source, kept: Kept) -> Scalar:
     else:
         rest = integrate_up(weighted, x, *source.ends)
     return _mean(rest, kept)
-
-
-def conditional_mean(event: Scalar, known: list[Scalar], bounded: bool) -> Callable[[Scalar], Scalar]:
-    """The mean given that an event happens, and given the values of some random quantities."""
-    sources = sources_of(*known)
-    if not sources:
-        chance_of_event = expectation(event, bounded=True)
-        return lambda term: divide(expectation(term * event, bounded), chance_of_event)
-    if finite_sources := finite_only(sources):
-        return _given_cells(event, _cells(known, finite_sources))
-    forward: list[dict[Any, Scalar]] = []
-    backward: list[dict[Any, Scalar]] = []
-    kept: Kept = frozenset()
-    for quantity in known:
-        while turn := rotation(_through(quantity, forward), kept):
-            forward.append(turn[0])
-            backward.insert(0, turn[1])
-        kept |= _revealed(Expansion(sources_of(line := _through(quantity, forward))).simplified(line), kept)
-
-    def mean(term: Scalar) -> Scalar:
-        if any(source.parents for source in sources_of(term, event) * bool(forward)) or any(
-            s.parents for s in kept
-        ):
-            raise Unknown("conditioning on this random quantity cannot be evaluated")
-        parts = [expectation(_through(part, forward), kept=kept) for part in (term * event, event)]
-        return _through(divide(*parts), backward)
-
-    return mean
-
-
-def _through(term: Scalar, changes: list[dict[Any, Scalar]]) -> Scalar:
-    for change in changes:
-        term = substitute(term, change)
-    return term
-
-
-def _revealed(quantity: Scalar, kept: Kept) -> Kept:
-    """The one source, besides the kept ones, whose value is exactly what the quantity tells."""
-    live = live_in(quantity, kept)
-    if len(live) == 1 and not isinstance(live[0], Coordinate):
-        line = coefficients_in(quantity, live[0], 1)
-        if line and is_real(line[1]) and sign(line[1]):
-            return frozenset(live)
-    if live:
-        raise Unknown("conditioning on this random quantity cannot be evaluated")
-    return frozenset()
-
-
-def _cells(known: list[Scalar], sources: list[Finite]) -> list[Scalar]:
-    """The conditions that the known quantities take each of their values."""
-    seen = {}
-    for outcome, _ in outcomes(sources):
-        values = tuple(map(terms.substitution(outcome), known))
-        if any(type(value) is not fmpq for value in values):
-            raise Unknown("conditioning on a quantity with irrational values")
-        seen[values] = terms.product(map(terms.equal, known, values))
-    return list(seen.values())
-
-
-def _given_cells(event: Scalar, cells: list[Scalar]) -> Callable[[Scalar], Scalar]:
-    chances = [(cell, expectation(cell * event)) for cell in cells]
-    return lambda term: terms.total(cell * divide(expectation(term * event * cell), p) for cell, p in chances)
 
 
 def median(term: Scalar) -> Real:

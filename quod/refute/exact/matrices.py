@@ -7,7 +7,18 @@ from itertools import pairwise
 from flint import acb_mat, arb_mat, fmpq, fmpq_mat
 
 from quod.refute.exact.meter import Singular, Unknown, spend
-from quod.refute.exact.reals import ONE, ZERO, Real, finite, is_real, is_whole, settle, sign, whole
+from quod.refute.exact.reals import (
+    ONE,
+    ZERO,
+    Real,
+    finite,
+    is_exactly,
+    is_real,
+    is_whole,
+    settle,
+    sign,
+    whole,
+)
 from quod.refute.exact.terms import Scalar, divide, equal, greater, power, product, square_root, total
 
 MAX_ENTRIES = 250_000
@@ -176,13 +187,13 @@ def eigenvalues(matrix: Matrix) -> list[Real]:
     spend(100 * matrix.height**2)
     if matrix.height == 1:
         return matrix.entries
+    if is_exactly(has_property("symmetric", matrix), ZERO):
+        raise Unknown("the eigenvalues of a matrix that is not symmetric")
     if not matrix.is_rational:
         try:
             found = [root.real for root in acb_mat([list(map(finite, row)) for row in matrix.rows]).eig()]
         except ValueError:
             raise Unknown("eigenvalues could not be separated") from None
-    elif matrix.rows != matrix.transposed.rows:
-        raise Unknown("the eigenvalues of a matrix that is not symmetric")
     else:
         found = []
         for factor, times in fmpq_mat(matrix.rows).charpoly().factor()[1]:

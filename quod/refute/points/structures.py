@@ -30,13 +30,20 @@ class Maker:
     height: int
     width: int
     aligned: bool = False  # all arrays share one spectrum and, for each size, one orthonormal basis
+    entries: Domain = LINE
 
     def numbers(self, label: str, count: int, domain: Domain = LINE) -> list[Real]:
         return [self.draws.number((*self.key, label, k), domain) for k in range(count)]
 
     def where(self, kept: Callable[[int, int], bool], diagonal: Domain = LINE) -> Matrix:
         def entry(i: int, j: int) -> Real:
-            return self.draws.number((*self.key, i, j), diagonal if i == j else LINE) if kept(i, j) else ZERO
+            return (
+                self.draws.number(
+                    (*self.key, i, j), diagonal if i == j and diagonal != LINE else self.entries
+                )
+                if kept(i, j)
+                else ZERO
+            )
 
         return Matrix.tabulate(self.height, self.width, entry)
 
@@ -189,8 +196,14 @@ def _structured(demands: Demands, draws: Draws, key: Key, aligned: bool) -> Iter
     """Matrices of unknowns, each with values for them. A later one overrides an earlier."""
 
     def maker(unknowns: Matrix) -> Maker:
+        first = unknowns.rows[0][0]
         return Maker(
-            draws, (*key, *demands.keys[unknowns.rows[0][0]]), unknowns.height, unknowns.width, aligned
+            draws,
+            (*key, *demands.keys[first]),
+            unknowns.height,
+            unknowns.width,
+            aligned,
+            demands.domains[unknowns.rows[0][-1]],
         )
 
     properties: dict[tuple[Variable, ...], tuple[Matrix, set[str]]] = {}
