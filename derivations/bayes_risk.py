@@ -77,8 +77,23 @@ posterior_sampling_error = Result(
         Statement(
             r"\Pr(Y \ne Z) - (1 - M) = \sum_{c=1}^K p_c (M - p_c)",
             name="gap",
-            about="The loss is a sum of terms that cannot be negative. It vanishes exactly when each $p_c$ "
-            "is $0$ or $M$, that is, when the classes that can occur are equally likely.",
+            about="The loss is a sum of terms that cannot be negative.",
+        ),
+        Statement(
+            r"\sum_{c=1}^K p_c (M - p_c) = 0",
+            name="equal",
+            about="It vanishes if the classes that can occur are equally likely.",
+            given=[r"p_c = 0 \text{ or } p_c = M \text{ for all } c"],
+        ),
+        Statement(
+            r"\sum_{c=1}^K p_c (M - p_c) > 0",
+            name="worse",
+            about="Otherwise it does not.",
+            given=[r"j \in \{1, \dots, K\}", "0 < p_j < M"],
+            steps=[
+                Step(r"\ge p_j (M - p_j)", "Keep one term."),
+                Step("> 0", "Both factors are positive."),
+            ],
         ),
     ],
     examples=[

@@ -76,7 +76,21 @@ average_correlated = Result(
                 ),
                 Step(r"= \sigma^2 \left(\rho + \frac{1 - \rho}{n}\right)", r"Collect the terms in $1/n$."),
             ],
-        )
+        ),
+        Statement(
+            r"\rho \ge -\frac{1}{n - 1}",
+            name="least-correlation",
+            about="It follows that many variables cannot all be strongly opposed.",
+            given=[r"n \ge 2"],
+            steps=[
+                Step(
+                    r"\sigma^2 \left(\rho + \frac{1 - \rho}{n}\right) = \operatorname{Var}(\bar{Z})",
+                    "By the first part.",
+                ),
+                Step(r"\ge 0", "No variance is negative."),
+                Step(r"\rho \ge -\frac{1}{n - 1}", r"Solve for $\rho$."),
+            ],
+        ),
     ],
     examples=[
         Example(
@@ -99,8 +113,6 @@ average_correlated = Result(
             alone=True,
         ),
     ],
-    remarks="No variance is negative, so $n$ variables can share a correlation only if "
-    r"$\rho \ge -1/(n - 1)$.",
     see=["ensemble-size"],
 )
 

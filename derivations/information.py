@@ -251,10 +251,32 @@ mutual_information_nonnegative = Result(
                 ),
                 Step("= 0", "Both tables sum to 1."),
             ],
-        )
+        ),
+        Statement(
+            "M = 0",
+            name="independent",
+            about="If $X$ and $Y$ are independent, every logarithm is zero.",
+            given=[r"P_{ij} = a_i b_j \text{ for all } i, j"],
+        ),
+        Statement(
+            "M > 0",
+            name="dependent",
+            about="If a single cell departs from independence, there is some information.",
+            given=[
+                r"k \in \{1, \dots, m\}",
+                r"l \in \{1, \dots, n\}",
+                r"P_{kl} \ne a_k b_l",
+                r"g(p, q) := p \ln \frac{p}{q} - p + q",
+            ],
+            steps=[
+                Step(r"g(P_{ij}, a_i b_j) \ge 0 \text{ for all } i, j", "The same bound, cell by cell."),
+                Step(r"M = \sum_{i=1}^m \sum_{j=1}^n g(P_{ij}, a_i b_j)", "The added terms sum to zero."),
+                Step(r"\ge \sum_{j=1}^n g(P_{kj}, a_k b_j)", "Keep one row."),
+                Step(r"\ge g(P_{kl}, a_k b_l)", "Keep one cell."),
+                Step("> 0", "The bound is tight only where its two arguments agree."),
+            ],
+        ),
     ],
-    remarks="By [[kl-nonnegative]], a divergence is zero only between equal laws. So $M$ is zero exactly "
-    "when $P_{ij} = a_i b_j$ throughout, which is to say that $X$ and $Y$ are independent. Empty cells "
-    "follow by continuity.",
+    remarks="Tables with empty cells follow by continuity; see [[zero-log-zero]].",
     see=["independent-zero-gain"],
 )

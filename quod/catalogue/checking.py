@@ -131,13 +131,13 @@ class _Checker:
         verdict = weakest(decision.verdict for decision in used)
         if reached and verdict is Verdict.PROVED:
             return self._remembered(self._follows(claim, used, givens), claim, givens)
-        # The statement may still be false, and a counterexample to it says more than any gap.
+        if reached and verdict is Verdict.TESTED:
+            extent = "follows from the steps, not all of which are proved"
+            return Decision(Verdict.TESTED, engine.formula(claim), extent=extent)
+        # The statement may be false, and a counterexample to it says more than a broken proof.
         own = self._decide(claim, givens)
         if own.verdict is Verdict.REFUTED:
             return own
-        if reached and verdict is Verdict.TESTED:
-            extent = "follows from the steps, not all of which are proved"
-            return Decision(Verdict.TESTED, own.claim, extent=extent)
         reason = f"it rests on a step that is {verdict}" if reached or len(steps) < len(proof) else _UNREACHED
         return Decision(Verdict.UNKNOWN, own.claim, reason)
 
