@@ -6,7 +6,7 @@ The body is wrapped in `following(body, fact, ...)`, which first makes the facts
 from quod.refute.exact.meter import Unknown
 from quod.refute.points.plan import INDEPENDENCE, SPECTRA
 from quod.tree.givens import Givens
-from quod.tree.node import DERIVATIVES, MOMENTS, OPTIMA, Node
+from quod.tree.node import DERIVATIVES, MOMENTS, Node
 from quod.tree.plain import plain_name
 from quod.tree.walk import subtrees, transform, variable_of
 
@@ -42,7 +42,7 @@ def _refuse_double_meaning(name: str, body: Node, givens: Givens) -> None:
 
 def _wrapped(node: Node, givens: Givens) -> Node:
     declared = givens.symbols.get(node.args[0].name) if node.op == "behaves" else None
-    if node.op == "limit" or node.op in OPTIMA or (declared and declared.integer):
+    if node.op == "limit" or (declared and declared.integer):
         _refuse_double_meaning(node.args[0].name, node.args[-1], givens)
     if node.op not in DERIVATIVES and node.op != "behaves":
         return node

@@ -23,5 +23,6 @@ for number in range(arguments.first, arguments.first + arguments.count):
     tally[outcome.kind] += 1
     if outcome.kind in ("unsound", "crashed", "refuted only outside the provisos"):
         print(f"case {number} {outcome.kind}: {outcome.report}", flush=True)
-print(", ".join(f"{count} {kind}" for kind, count in tally.most_common()))
+    if tally.total() % 1000 == 0 or tally.total() == arguments.count:
+        print(", ".join(f"{count} {kind}" for kind, count in tally.most_common()), flush=True)
 sys.exit(bool(tally["unsound"] or tally["crashed"]))
