@@ -1,7 +1,7 @@
 """Sums, norms, inner products and traces, each seen as a sum of terms."""
 
-from quod.prove.order.forms import is_word, product_parts, transposed
-from quod.prove.order.formulas import parts, with_values
+from quod.prove.order.forms import bare_letters, is_word, product_parts, transposed
+from quod.prove.order.formulas import is_leaf, parts, with_values
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
 from quod.tree.build import ONE, entry, mul
@@ -29,9 +29,7 @@ class Range:
         first, i = leaf.args[0], self.index
         if leaf.op == "sum" and leaf.args[1:3] == (self.low, self.high):
             return instance(leaf, i)
-        if leaf.op == "sum":
-            nested = _nested_sum(leaf)
-            assert nested
+        if leaf.op == "sum" and (nested := _nested_sum(leaf)):
             return leaf.with_args(*leaf.args[:3], with_values(leaf.args[3], {nested: instance(nested, i)}))
         if leaf.op == "entry":
             *left, last = first.args
@@ -61,17 +59,12 @@ class Range:
 
 def _nested_sum(total: Node) -> Node | None:
     """A factor of the body that is a sum which may be brought outside."""
-    factors = product_parts(total.args[3])[1]
+    index, _, _, body = total.args
+    factors = product_parts(body)[1] if body.op == "sum" or (body.op == "mul" and not is_leaf(body)) else ()
     for factor in factors:
-        fixed = factor.op == "sum" and not any(
-            is_infinite(end) or total.args[0].name in end.free for end in factor.args[1:3]
-        )
-        if (
-            fixed
-            and sum(factor in parts(other) for other in factors) == 1
-            and total.args[3].op in ("mul", "sum")
-            and not any(a.shape for a in total.args[3].args)
-        ):
+        ends = factor.args[1:3] if factor.op == "sum" else ()
+        fixed = ends and not any(is_infinite(end) or index.name in end.free for end in ends)
+        if fixed and sum(factor in parts(other) for other in factors) == 1:
             return factor
     return None
 
@@ -96,15 +89,11 @@ def ranges_in(nodes: list[Node], scope: Scope) -> list[Range]:
 
 def letters_of(leaf: Node) -> tuple[Node, ...]:
     """Of an inner product, an entry or a trace: the arrays whose product it is the trace of."""
-    if leaf.op == "trace" and product_parts(leaf.args[0])[:2] == (1, ()):
-        return product_parts(leaf.args[0])[2]
-    if (
-        leaf.op == "entry"
-        and product_parts(array := leaf.args[0])[:2] == (1, ())
-        and (leaf.args[2:] or array.op == "mul")
-    ):
-        row, *column = (
-            build.column(build.identity(size), i) for size, i in zip(array.shape, leaf.args[1:], strict=False)
-        )
-        return (transposed(row), *product_parts(array)[2], *column)
-    return leaf.args if is_word(leaf) else ()
+    if leaf.op not in ("trace", "entry"):
+        return leaf.args if is_word(leaf) else ()
+    array, *places = leaf.args
+    letters = bare_letters(array)
+    if not places or not letters:
+        return letters
+    row, *column = (build.column(build.identity(n), i) for n, i in zip(array.shape, places, strict=False))
+    return (transposed(row), *letters, *column) if column or len(letters) > 1 else ()

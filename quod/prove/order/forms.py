@@ -74,7 +74,7 @@ def transposed(node: Node) -> Node:
 
 @lru_cache(maxsize=8192)
 def product_parts(node: Node) -> tuple[Fraction, tuple[Node, ...], tuple[Node, ...]]:
-    """The rational coefficient, the other numbers, and the arrays. A 1 x 1 product of arrays is one number."""
+    """The rational coefficient, the other numbers, and the arrays. A 1 x 1 product is one number."""
     coefficient, numbers, arrays = Fraction(1), [], []
     for part in _flattened(node):
         if part.op == "number":
@@ -94,7 +94,31 @@ def _rational(node: Node) -> bool:
 
 def is_word(node: Node) -> bool:
     """Whether it is a 1 x 1 product of arrays alone."""
-    return node.op == "mul" and not node.shape and product_parts(node)[:2] == (1, (node,))
+    return node.op == "mul" and not node.shape and product_parts(node)[1] == (node,)
+
+
+def bare_letters(array: Node) -> tuple[Node, ...]:
+    """The factors of a product of arrays with no number among them; otherwise none."""
+    coefficient, numbers, letters = product_parts(array)
+    return letters if coefficient == 1 and not numbers else ()
+
+
+def by_word(array: Node) -> dict[tuple[Node, ...], Node]:
+    """The weight of each product of arrays in a sum."""
+    groups: dict[tuple[Node, ...], list[Node]] = {}
+    for coefficient, numbers, letters in map(product_parts, terms(array)):
+        groups.setdefault(letters, []).append(build.mul(coefficient, *numbers))
+    return {word: build.add(*weights) for word, weights in groups.items()}
+
+
+def by_dependence(number: Node, symbol: Node) -> dict[Node, Node]:
+    """The weight of each product that depends on the symbol, with the rest under `ONE`."""
+    groups: dict[Node, list[Node]] = {}
+    for coefficient, numbers, _ in map(product_parts, terms(number)):
+        moving = [part for part in numbers if symbol.name in part.free]
+        fixed = (part for part in numbers if part not in moving)
+        groups.setdefault(build.mul(*moving), []).append(build.mul(coefficient, *fixed))
+    return {moving: build.add(*weights) for moving, weights in groups.items()}
 
 
 def combined(first: Form, second: Form, weight: Fraction | int = 1) -> Form:

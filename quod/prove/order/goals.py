@@ -13,6 +13,7 @@ from quod.prove.order.pointwise import pointwise
 from quod.prove.order.solver.solving import solved
 from quod.prove.order.splitting import exhaustive_cases, in_case, in_every_case
 from quod.prove.order.strategies.search import DEPTH, at_least_zero
+from quod.prove.order.strategies.termwise import vanishes_by_terms
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import ONE, logic, relation, sub
@@ -64,7 +65,7 @@ def _by_kind(goal: Node, scope: Scope) -> bool:
         case "property":
             return has_property(goal.name, args[0], scope, DEPTH)
         case "behaves":
-            return behaves(goal.name, *args, scope=scope)
+            return behaves(goal.name, args[0], args[1], scope)
     return _by_logic(goal, scope)
 
 
@@ -76,7 +77,7 @@ def _by_logic(goal: Node, scope: Scope) -> bool:
         return True
     match goal.op:
         case "implies":
-            return _implied(*args, scope=scope)
+            return _implied(args[0], args[1], scope)
         case "iff":
             return _implied(args[0], args[1], scope) and _implied(args[1], args[0], scope)
         case "or":
@@ -117,10 +118,12 @@ def _equal(goal: Node, scope: Scope) -> bool:
         return False
     if solved(goal, scope) or _by_cases(goal, scope):
         return True
-    if any(leaf.op in ("max_over", "min_over") for leaf in leaves(gap)) or _is_bounded_by_facts(gap, scope):
-        if all(_squeezed(side, False, scope) for side in (gap, build.neg(gap))):
-            return True
-    return _equal_terms(gap, scope)
+    bounded = any(leaf.op in ("max_over", "min_over") for leaf in leaves(gap)) or _is_bounded_by_facts(
+        gap, scope
+    )
+    if bounded and all(_squeezed(side, False, scope) for side in (gap, build.neg(gap))):
+        return True
+    return _may_split(gap, scope) and vanishes_by_terms(gap, scope)
 
 
 def _squeezed(gap: Node, strict: bool, scope: Scope) -> bool:
@@ -153,12 +156,6 @@ def _equal_entries(gap: Node, scope: Scope) -> bool:
     scope, row = scope.index(ONE, rows)
     scope, column = (scope, ONE) if columns == ONE else scope.index(ONE, columns)
     return scope.holds(relation("eq", build.entry(gap, row, column), 0))
-
-
-def _equal_terms(gap: Node, scope: Scope) -> bool:
-    from quod.prove.order.strategies.termwise import vanishes_by_terms
-
-    return _may_split(gap, scope) and vanishes_by_terms(gap, scope)
 
 
 def _different(gap: Node, scope: Scope) -> bool:

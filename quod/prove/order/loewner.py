@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
 
 from quod.prove.order.effort import attempted, cited
 from quod.prove.order.evidence import structure
 from quod.prove.order.evidence.intervals import POSITIVE, REALS
-from quod.prove.order.forms import product_parts, terms, transposed
+from quod.prove.order.forms import by_word, transposed
 from quod.prove.order.formulas import is_transcendental, parts
 from quod.prove.order.solver.product_lemmas import semidefinite_matrices
 from quod.prove.scope import Scope
@@ -19,6 +20,7 @@ _LARGEST_BY_MINORS = 4
 
 
 def _at_least_zero(gap: Node, strict: bool, scope: Scope, depth: int) -> bool:
+    # Imported late, since the search in its turn asks about matrices.
     from quod.prove.order.strategies.search import at_least_zero
 
     return at_least_zero(gap, strict, scope, depth)
@@ -37,34 +39,17 @@ def is_definite(matrix: Node, strict: bool, scope: Scope, depth: int) -> bool:
         return cited(scope, "sums and congruences of semidefinite matrices")
 
     def search() -> bool:
-        if not (
-            structure.is_symmetric(matrix, scope) or scope.holds(relation("eq", matrix, transposed(matrix)))
-        ):
-            return False
-        ways = (
-            _by_coefficients,
-            _by_congruence,
-            _by_given_order,
-            _by_minors,
-            _by_eigenvalues,
-            _by_quadratic_form,
+        symmetric = has_property("symmetric", matrix, scope, depth)
+        return symmetric and any(
+            attempted(scope, partial(way, matrix, strict, scope, depth)) for way in _WAYS
         )
-        return any(attempted(scope, partial(way, matrix, strict, scope, depth)) for way in ways)
 
     return scope.remember(("definite", matrix, strict, depth), search, False)
 
 
-def _by_word(matrix: Node) -> dict[tuple[Node, ...], Node]:
-    groups: dict[tuple[Node, ...], list[Node]] = {}
-    for term in terms(matrix):
-        coefficient, numbers, letters = product_parts(term)
-        groups.setdefault(letters, []).append(mul(coefficient, *numbers))
-    return {word: add(*weights) for word, weights in groups.items()}
-
-
 def _by_coefficients(matrix: Node, strict: bool, scope: Scope, depth: int) -> bool:
     """A combination of semidefinite products, whose weights need a proof."""
-    groups = {mul(*word): weight for word, weight in _by_word(matrix).items()}
+    groups = {mul(*word): weight for word, weight in by_word(matrix).items()}
     if not all(
         _is_evident(word, False, scope) and _at_least_zero(w, False, scope, depth)
         for word, w in groups.items()
@@ -77,7 +62,7 @@ def _by_coefficients(matrix: Node, strict: bool, scope: Scope, depth: int) -> bo
 
 
 def _by_congruence(matrix: Node, strict: bool, scope: Scope, depth: int) -> bool:
-    groups = _by_word(matrix)
+    groups = by_word(matrix)
     outer = next(iter(groups), (ONE,))[-1]
     if not groups or not all(
         len(w) > 1 and w[-1] == outer and structure.mirrors(w[0], outer, scope) for w in groups
@@ -90,7 +75,7 @@ def _by_congruence(matrix: Node, strict: bool, scope: Scope, depth: int) -> bool
 
 def _by_given_order(matrix: Node, strict: bool, scope: Scope, depth: int) -> bool:
     for rule, known, definite in semidefinite_matrices([], scope) if depth > 0 else ():
-        groups, taken = _by_word(matrix), _by_word(scope.simplify(known))
+        groups, taken = by_word(matrix), by_word(scope.simplify(known))
         shared = [word for word in taken if word in groups and word[0].op != "identity"]
         if (
             known.shape != matrix.shape
@@ -108,8 +93,6 @@ def _by_given_order(matrix: Node, strict: bool, scope: Scope, depth: int) -> boo
 
 
 def _by_minors(matrix: Node, strict: bool, scope: Scope, depth: int) -> bool:
-    from itertools import combinations
-
     size = matrix.shape[0]
     if size.op != "number" or size.value > _LARGEST_BY_MINORS:
         return False
@@ -126,7 +109,7 @@ def _by_minors(matrix: Node, strict: bool, scope: Scope, depth: int) -> bool:
 def _as_function(matrix: Node, base: tuple[Node, ...], x: Node) -> Node | None:
     """The formula f with matrix = f(base), if it is built from the base and the identity alone."""
     summands = []
-    for word, weight in _by_word(matrix).items():
+    for word, weight in by_word(matrix).items():
         found = [weight]
         while word:
             letter = word[0]
@@ -145,7 +128,7 @@ def _as_function(matrix: Node, base: tuple[Node, ...], x: Node) -> Node | None:
 
 def _bases(matrix: Node) -> Iterator[tuple[Node, ...]]:
     inside = [part.args[0] for part in subtrees(matrix) if part.op in ("inverse", "matrix_power")]
-    words = {word for each in (matrix, *inside) if each.shape == matrix.shape for word in _by_word(each)}
+    words = {word for each in (matrix, *inside) if each.shape == matrix.shape for word in by_word(each)}
     stems = {word[:length] for word in words for length in range(1, len(word) + 1)}
     for stem in sorted(stems, key=lambda word: (len(word), mul(*word).key)):
         if mul(*stem).shape == matrix.shape and stem[0].op != "identity":
@@ -156,15 +139,12 @@ def _by_eigenvalues(matrix: Node, strict: bool, scope: Scope, depth: int) -> boo
     """f(S) has the eigenvalues f(γ), for each eigenvalue γ of a symmetric S."""
     for base in _bases(matrix):
         inner, x = scope.fresh()
-        if (function := _as_function(matrix, base, x)) is None or not structure.is_symmetric(
-            mul(*base), scope
-        ):
-            continue
-        inner = inner.assuming(*_spectrum_facts(base, x, scope))
-        if _at_least_zero(
-            function, strict, inner, min(depth, 2) if any(map(is_transcendental, parts(function))) else 0
-        ):
-            return cited(scope, "the spectral theorem")
+        function = _as_function(matrix, base, x)
+        if function and structure.is_symmetric(mul(*base), scope):
+            inner = inner.assuming(*_spectrum_facts(base, x, scope))
+            effort = min(depth, 2) if any(map(is_transcendental, parts(function))) else 0
+            if _at_least_zero(function, strict, inner, effort):
+                return cited(scope, "the spectral theorem")
     return False
 
 
@@ -189,6 +169,9 @@ def _by_quadratic_form(matrix: Node, strict: bool, scope: Scope, depth: int) -> 
     return _at_least_zero(mul(transposed(v), matrix, v), strict, inner, depth - 1) and cited(
         scope, "the quadratic form"
     )
+
+
+_WAYS = (_by_coefficients, _by_congruence, _by_given_order, _by_minors, _by_eigenvalues, _by_quadratic_form)
 
 
 def has_property(name: str, matrix: Node, scope: Scope, depth: int) -> bool:

@@ -54,8 +54,8 @@ def quadratic(body: Node, variable: Node, scope: Scope) -> Quadratic | None:
     for flipped in (False, True):
         turn = transposed if flipped else lambda node: node
         moving = scope.simplify(turn(build.sub(gradient, slope)))
-        if curvature := _left_factor(moving, turn(variable), name):
-            return Quadratic(scope.simplify(curvature), scope.simplify(turn(slope)), constant, flipped)
+        if factor := _left_factor(moving, turn(variable), name):
+            return Quadratic(scope.simplify(factor), scope.simplify(turn(slope)), constant, flipped)
     return None
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from quod.prove.algebra import factors
-from quod.prove.order.forms import as_power, is_call, product_parts, terms
+from quod.prove.order.forms import as_power, by_dependence, is_call, product_parts
 from quod.prove.scope import Scope
-from quod.tree.build import HALF, ONE, add, apply, divide, mul, neg, power, sub
+from quod.tree.build import HALF, ONE, ZERO, add, apply, divide, mul, neg, power, sub
 from quod.tree.node import Node
 
 
@@ -16,13 +16,8 @@ def roots(formula: Node, z: Node, scope: Scope) -> Iterator[Node]:
 
 
 def _solutions(zero: Node, z: Node, scope: Scope) -> Iterator[Node]:
-    groups: dict[Node, list[Node]] = {}
-    for term in terms(scope.simplify(zero)):
-        coefficient, numbers, _ = product_parts(term)
-        moving = mul(*(number for number in numbers if z.name in number.free))
-        groups.setdefault(moving, []).append(mul(coefficient, *(n for n in numbers if z.name not in n.free)))
-    weights = {moving: add(*parts) for moving, parts in groups.items()}
-    constant = weights.pop(mul(), add())
+    weights = by_dependence(scope.simplify(zero), z)
+    constant = weights.pop(ONE, ZERO)
     if weights.keys() == {z, power(z, 2)}:
         a, b = weights[power(z, 2)], weights[z]
         root = power(sub(power(b, 2), mul(4, a, constant)), HALF)
@@ -32,7 +27,7 @@ def _solutions(zero: Node, z: Node, scope: Scope) -> Iterator[Node]:
         yield from _inverted(moving, neg(divide(constant, weight)), z, scope)
     elif len(weights) == 2 and all(is_call(moving, "log") for moving in weights):
         (first, a), (second, b) = weights.items()
-        if scope.simplify(add(a, b)) == add():
+        if scope.simplify(add(a, b)) == ZERO:
             ratio = apply("exp", neg(divide(constant, a)))
             yield from _solutions(sub(first.args[0], mul(ratio, second.args[0])), z, scope)
 

@@ -106,7 +106,7 @@ def _is_factor_of_nonzero(atom: Node, scope: Scope) -> bool:
 
 def _is_fractional(number: Node, scope: Scope) -> bool:
     form = linear(number)
-    offset = form.get(build.ONE, 0)
+    offset = form.get(build.ONE, build.ZERO.value)
     if offset.denominator > 1 and is_whole_form(combined(form, {build.ONE: offset}, -1), scope):
         return True
     found = bounds(number, scope)

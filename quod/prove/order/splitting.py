@@ -1,4 +1,4 @@
-"""Case splits: on the pieces of a function, on the values of a finite set, and on where an extreme is reached."""
+"""Case splits: on the pieces of a function, on a finite set, and on where an extreme is reached."""
 
 from collections.abc import Callable, Iterator
 

@@ -1,4 +1,4 @@
-"""An interval for any number, and for all the entries of any array, from its structure and the linear facts."""
+"""An interval for a number, or for all the entries of an array, from structure and linear facts."""
 
 from collections import Counter
 from fractions import Fraction
@@ -119,7 +119,7 @@ def _structural(node: Node, scope: Scope) -> Interval:
             first, second = (bounds(arg, scope) for arg in args)
             return first.raised(Fraction(2)) if args[0] == args[1] else first.times(second)
         case "power":
-            return _of_power(*args, scope=scope)
+            return _of_power(args[0], args[1], scope)
         case "apply":
             return _of_function(node, scope)
         case "cases":

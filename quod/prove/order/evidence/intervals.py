@@ -73,6 +73,9 @@ class Interval(NamedTuple):
     def without_zero(self) -> "Interval":
         return Interval(self.low, self.high, self.low_open or not self.low, self.high_open or not self.high)
 
+    def interior(self) -> "Interval":
+        return Interval(self.low, self.high)
+
     def whole(self) -> "Interval":
         """Of an integer in this interval."""
         low = self.low if self.low == -inf else floor(self.low) + 1 if self.low_open else ceil(self.low)
@@ -180,7 +183,7 @@ def constant(name: str) -> Interval:
         return enclosure(arb.pi() if name == "pi" else arb.const_e())
 
 
-# The table's functions that need no `meaning`, on balls. Outside its domain each gives a ball that is not finite.
+# The table's functions on balls. Outside its domain each gives a ball that is not finite.
 ON_BALLS: dict[str, Callable[[Any], Any]] = {
     "exp": arb.exp, "log": arb.log, "sin": arb.sin, "cos": arb.cos, "tan": arb.tan, "arcsin": arb.asin,
     "arccos": arb.acos, "arctan": arb.atan, "sinh": arb.sinh, "cosh": arb.cosh, "tanh": arb.tanh,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from quod.prove.order.evidence.facts import facts_about, speaks_of_entries
 from quod.prove.order.evidence.intervals import NONNEGATIVE, POSITIVE, REALS, Interval
 from quod.prove.order.evidence.nesting import UNDER_INDICES
-from quod.prove.order.forms import gap_of, is_zero, product_parts, transposed
+from quod.prove.order.forms import bare_letters, gap_of, is_zero, product_parts, transposed
 from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.node import Node
@@ -142,8 +142,8 @@ def sign_of_spectrum(node: Node, scope: Scope) -> Interval:
     """Of a trace or a determinant. A product of two semidefinite matrices has no negative eigenvalue."""
     matrix = node.args[0]
     found = definiteness(matrix, scope)
-    coefficient, numbers, letters = product_parts(matrix)
-    if found == POSITIVE or len(letters) < 2 or (coefficient, numbers) != (1, ()):
+    letters = bare_letters(matrix)
+    if found == POSITIVE or len(letters) < 2:
         return found
     for word in (letters[turn:] + letters[:turn] for turn in range(len(letters))):
         size = word[0].shape[0]
@@ -233,7 +233,7 @@ def _is_injective(matrix: Node, scope: Scope) -> bool:
             return is_injective(build.entry(args[0], index), inner)
         case op if op in _PRODUCTS:
             coefficient, numbers, letters = product_parts(matrix)
-            if square and len(letters) > 1 and (coefficient, numbers) != (1, ()):
+            if square and len(letters) > 1 and not bare_letters(matrix):
                 letters = (build.mul(*letters),)
             return bool(coefficient) and all(is_injective(part, scope) for part in numbers + letters)
     gram = build.mul(transposed(matrix), matrix)

@@ -39,7 +39,7 @@ class Study:
         return substitute(self.body, {self.x.name: point})
 
     def interior(self) -> Scope:
-        """Where derivatives are needed: a function that is continuous on an interval needs none at its ends."""
+        """Where derivatives are needed: a continuous function needs none at the ends of an interval."""
         if not is_continuous_in(self.body, self.x, self.scope):
             return self.scope
         return self.scope.assuming(*opened(self.constraints, self.x))

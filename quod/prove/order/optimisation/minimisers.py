@@ -51,9 +51,9 @@ def solution(problem: Problem) -> Solution | None:
     return None
 
 
-def _at(problem: Problem, point: Node, rule: str) -> Solution:
+def _at(problem: Problem, point: Node | None, rule: str) -> Solution | None:
     problem.scope.cite(rule)
-    return Solution(point, problem.at(problem.objective, point))
+    return Solution(point, problem.at(problem.objective, point)) if point else None
 
 
 def _free_form(objective: Node, problem: Problem) -> Quadratic | None:
@@ -95,7 +95,7 @@ def _of_quadratic(problem: Problem) -> Solution | None:
     if point == form.minimiser():
         problem.scope.cite("a stationary point of a convex quadratic")
         return Solution(point, form.least_value())
-    return point and _at(problem, point, "the constrained minimum of a convex quadratic")
+    return _at(problem, point, "the constrained minimum of a convex quadratic")
 
 
 def _under_equation(form: Quadratic, problem: Problem) -> Node | None:
@@ -143,7 +143,7 @@ def _of_soft_threshold(problem: Problem) -> Solution | None:
     free = add(kink, mul(apply("sign", offset), excess))
     point = _clipped(problem, free)
     if point != free:
-        return point and _at(problem, point, "the subgradient of |x| (soft thresholding)")
+        return _at(problem, point, "the subgradient of |x| (soft thresholding)")
     scope.cite("the subgradient of |x| (soft thresholding)")
     return Solution(point, sub(problem.at(objective, kink), mul(HALF, form.curvature, power(excess, 2))))
 
@@ -158,7 +158,7 @@ def _of_candidates(problem: Problem) -> Solution | None:
 
 
 def _of_ends(problem: Problem) -> Solution | None:
-    """The least of finitely many values: those of a listed set, or of a concave function at an interval's ends."""
+    """The least of a few values: on a listed set, or at the ends of an interval if concave."""
     if problem.unique or problem.x.shape:
         return None
     listed = finite_set(problem.constraints[0]) if len(problem.constraints) == 1 else None

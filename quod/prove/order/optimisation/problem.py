@@ -8,7 +8,7 @@ from quod.prove.algebra import differential
 from quod.prove.defined import is_defined
 from quod.prove.order.domain import is_convex_constraint, opened
 from quod.prove.order.effort import attempted, cited
-from quod.prove.order.forms import as_power, is_call, product_parts, terms
+from quod.prove.order.forms import as_power, by_dependence, is_call, product_parts, terms
 from quod.prove.order.formulas import parts
 from quod.prove.order.loewner import is_definite
 from quod.prove.order.optimisation.composition import has_abstract_part
@@ -21,7 +21,7 @@ from quod.prove.order.splitting import in_case
 from quod.prove.order.strategies.search import at_least_zero
 from quod.prove.scope import Scope
 from quod.tree import build
-from quod.tree.build import HALF, add, apply, divide, mul, neg, power, relation, sub
+from quod.tree.build import HALF, ONE, add, apply, divide, mul, neg, power, relation, sub
 from quod.tree.node import ORDERS, Node
 from quod.tree.walk import conjuncts, instance, substitute, subtrees
 
@@ -30,7 +30,7 @@ _WORK_OF_A_WAY = 60_000
 
 @dataclass(frozen=True)
 class Problem:
-    """The least value of the objective as x ranges over the constraints; if `unique`, the one point that has it."""
+    """The least value of the objective under the constraints; if `unique`, the one point that has it."""
 
     x: Node
     constraints: tuple[Node, ...]
@@ -40,7 +40,7 @@ class Problem:
 
     @staticmethod
     def of(node: Node, outer: Scope) -> "Problem | None":
-        variable, domain, body = node.args
+        variable, domain, _ = node.args
         scope, x = outer.fresh(variable)
         constraints = tuple(conjuncts(substitute(domain, {variable.name: x})))
         objective = instance(node, x) if "min" in node.op else neg(instance(node, x))
@@ -55,32 +55,23 @@ class Problem:
         return substitute(node, {self.x.name: point})
 
     def admits(self, point: Node) -> bool:
-        return is_defined(point, self.scope) and all(
-            self.scope.holds(self.at(fact, point)) for fact in self.constraints
-        )
+        conditions = [self.at(fact, point) for fact in self.constraints]
+        defined = all(is_defined(node, self.scope) for node in (point, *conditions))
+        return defined and all(map(self.scope.holds, conditions))
 
     def versions(self) -> Iterator["Problem"]:
-        """Problems with the same minimisers: the logarithm of a product of exponentials, the square of a root."""
+        """Problems with the same minimisers: the logarithm of a product, or the square of a root."""
         scope = self.feasible
         normal = scope.simplify(self.objective)
-        factors = [
-            f
-            for node in (self.objective, *terms(normal)[:1])
-            for f in product_parts(node)[1]
-            if self.x.name in f.free
-        ]
+        numbers = [*product_parts(self.objective)[1], *product_parts(add(*terms(normal)[:1]))[1]]
+        factors = [number for number in numbers if self.x.name in number.free]
+        is_root = len(terms(normal)) == 1 and any(as_power(factor)[1] == HALF.value for factor in factors)
         for sign in (1, -1):
             sizes = mul(sign, normal), mul(sign, self.objective)
-            if any(map(is_exponential, factors)) and any(
-                scope.evident(relation("gt", size, 0)) for size in sizes
-            ):
+            if any(map(is_exponential, factors)) and any(scope.evident(relation("gt", s, 0)) for s in sizes):
                 scope.cite("the logarithm is increasing")
                 yield replace(self, objective=scope.simplify(mul(sign, apply("log", sizes[0]))))
-            elif (
-                len(terms(normal)) == 1
-                and any(as_power(f)[1] == HALF.value for f in factors)
-                and scope.evident(relation("ge", sizes[1], 0))
-            ):
+            elif is_root and scope.evident(relation("ge", sizes[1], 0)):
                 scope.cite("roots are increasing")
                 yield replace(self, objective=scope.simplify(mul(sign, power(sizes[1], 2))))
         yield self
@@ -99,7 +90,7 @@ class Problem:
         return any(attempted(self.scope, partial(way, point), _WORK_OF_A_WAY) for way in ways)
 
     def interior(self) -> Scope | None:
-        """Of the least interval that the constraints plainly keep x in, if the objective is continuous there."""
+        """An interval that holds the feasible x; without its ends, if the objective is continuous."""
         x = self.x
         ends = [fact for fact in self.constraints if fact.op in ORDERS and is_convex_constraint(fact, x.name)]
         closed = self.scope.assuming(*ends)
@@ -155,17 +146,17 @@ class Problem:
 
     def likely_points(self) -> list[Node]:
         """Stationary points and kinks, zero, the ends of an interval, and the centre of the simplex."""
-        x, interior, found = self.x, self.interior(), []
+        x, interior = self.x, self.interior()
+        found: list[Node] = []
         if interior and (slope := slope_of(self.objective, x, interior)):
             found += roots(slope, x, interior)
         for part in () if x.shape else parts(self.objective):
             if is_call(part, "abs", "max", "min") and x.name in part.free:
                 found += roots(sub(*(*part.args, build.ZERO)[:2]), x, self.scope)
         found.append(build.zeros(x.shape))
-        for part in (
-            part for fact in self.constraints for part in (fact.args if fact.op == "or" else [fact])
-        ):
-            found += part.args if part.op in ("le", "ge", "eq") and x in part.args else ()
+        for fact in self.constraints:
+            for part in fact.args if fact.op == "or" else (fact,):
+                found += part.args if part.op in ("le", "ge", "eq") and x in part.args else ()
         if build.is_vector(x):
             found.append(divide(build.ones(x.shape[0]), x.shape[0]))
         return [point for point in dict.fromkeys(found) if x.name not in point.free]
@@ -199,7 +190,7 @@ class Problem:
         return convex and cited(scope, "a strongly convex function has one minimiser")
 
     def is_equivalent(self, other: "Problem") -> bool:
-        """Whether the objectives agree; for minimisers, up to a logarithm, a positive factor and a constant."""
+        """Whether the objectives agree; for minimisers, up to an increasing map of a simple kind."""
         if other.x.shape != self.x.shape:
             return False
         moved = (other.at(node, self.x) for node in (other.objective, *other.constraints))
@@ -224,29 +215,18 @@ def _is_rough(term: Node, x: Node) -> bool:
 
 
 def _is_rescaled(first: Node, second: Node, problem: Problem) -> bool:
-    scope, name = problem.feasible, problem.x.name
-
-    def weights(objective: Node) -> dict[Node, Node]:
-        found: dict[Node, Node] = {}
-        for term in terms(scope.simplify(objective)):
-            coefficient, numbers, _ = product_parts(term)
-            moving = mul(*(number for number in numbers if name in number.free))
-            if name in moving.free:
-                found[moving] = add(
-                    found.get(moving, 0), mul(coefficient, *(n for n in numbers if name not in n.free))
-                )
-        return found
-
-    mine, theirs = weights(first), weights(second)
-    pivot = next(
-        (key for key in mine if key in theirs and scope.evident(relation("ne", theirs[key], 0))), None
-    )
-    if pivot is None or mine.keys() != theirs.keys():
+    scope = problem.feasible
+    mine, theirs = (by_dependence(scope.simplify(each), problem.x) for each in (first, second))
+    moving = [key for key in mine | theirs if key != ONE]
+    if not moving or not all(key in mine and key in theirs for key in moving):
         return False
-    ratio = divide(mine[pivot], theirs[pivot])
-    same = all(scope.holds(relation("eq", mine[key], mul(ratio, theirs[key]))) for key in mine)
-    return (
-        same
-        and scope.holds(relation("gt", ratio, 0))
-        and cited(scope, "a positive factor and a constant keep the optimiser")
+    if not scope.holds(relation("ne", theirs[moving[0]], 0)):
+        return False
+    ratio = divide(mine[moving[0]], theirs[moving[0]])
+    goals = (
+        relation("gt", ratio, 0),
+        *(relation("eq", mine[key], mul(ratio, theirs[key])) for key in moving),
+    )
+    return all(map(scope.holds, goals)) and cited(
+        scope, "a positive factor and a constant keep the optimiser"
     )

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import permutations, product
 
-from quod.prove.order.forms import product_parts, terms
+from quod.prove.order.forms import by_word
 from quod.prove.order.solver.function_lemmas import Lemma, declared_behaviours
 from quod.prove.order.solver.product_lemmas import inner
 from quod.prove.scope import Scope
-from quod.tree.build import add, logic, mul, relation, sub, zeros
+from quod.tree.build import ZERO, add, logic, mul, relation, sub, zeros
 from quod.tree.node import Node
 from quod.tree.walk import subtrees
 
@@ -28,8 +28,8 @@ def _chord(left: Node, middle: Node, right: Node, scope: Scope) -> Iterator[Lemm
     a, x, b = (call.args[0] for call in (left, middle, right))
     step, run = scope.simplify(sub(x, a)), scope.simplify(sub(b, a))
     if a.shape:
-        word = next((product_parts(term)[2] for term in terms(run)), ())
-        weights = _weight(step, word), _weight(run, word)
+        word = next(iter(by_word(run)), ())
+        weights = by_word(step).get(word, ZERO), by_word(run).get(word, ZERO)
         if scope.simplify(sub(mul(weights[1], step), mul(weights[0], run))) != zeros(a.shape):
             return
         step, run = weights
@@ -39,11 +39,6 @@ def _chord(left: Node, middle: Node, right: Node, scope: Scope) -> Iterator[Lemm
             inside = "le" if op in ("ge", "le") else "lt"
             between = logic("and", relation(inside, 0, step), relation(inside, step, run))
             yield f"the chords of a {name} function", logic("implies", between, relation(op, excess, 0))
-
-
-def _weight(array: Node, word: tuple[Node, ...]) -> Node:
-    found = map(product_parts, terms(array))
-    return add(*(mul(coefficient, *numbers) for coefficient, numbers, letters in found if letters == word))
 
 
 def _tangents(calls: list[Node], known: list[Node], scope: Scope) -> Iterator[Lemma]:

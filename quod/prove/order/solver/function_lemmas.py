@@ -5,7 +5,7 @@ from itertools import combinations
 
 from quod.prove.domains import is_total
 from quod.prove.order.evidence.bounds import bounds
-from quod.prove.order.forms import COMPARISONS, is_call, is_zero, product_parts, terms
+from quod.prove.order.forms import COMPARISONS, is_call, is_zero, linear, node_of, product_parts, terms
 from quod.prove.order.formulas import is_leaf, is_transcendental, leaves, parts
 from quod.prove.scope import Scope
 from quod.tables.functions import FUNCTIONS
@@ -83,7 +83,7 @@ def _of_one(node: Node) -> Iterator[Lemma]:
             below = _above(mul(x, node), sub(x, 1), sub(x, 1))
             yield "log x ≤ x − 1", _given(relation("gt", x, 0), _above(sub(x, 1), node, sub(x, 1)), below)
             if is_call(x, "gamma"):
-                yield _stirling(node, x.args[0])
+                yield _stirling(node, node_of(linear(sub(x.args[0], 1))))
         case "apply", "floor":
             yield (
                 "bounds of the floor",
@@ -124,12 +124,11 @@ def _of_one(node: Node) -> Iterator[Lemma]:
             yield "Bernoulli's inequality", _given(inside, _same_sign(excess, mul(bend, power(sub(x, 1), 2))))
 
 
-def _stirling(log_gamma: Node, x: Node) -> Lemma:
+def _stirling(log_factorial: Node, x: Node) -> Lemma:
     constant = mul(HALF, add(apply("log", 2), apply("log", PI)))
-    error = sub(log_gamma, add(mul(sub(x, HALF), apply("log", x)), neg(x), constant))
-    return "Stirling's formula", _given(
-        relation("gt", x, 0), relation("gt", error, 0), relation("lt", mul(12, x, error), 1)
-    )
+    error = sub(log_factorial, add(mul(add(x, HALF), apply("log", x)), neg(x), constant))
+    small = relation("gt", error, 0), relation("lt", mul(12, x, error), 1)
+    return "Stirling's formula", _given(relation("gt", x, 0), *small)
 
 
 def _of_two(first: Node, second: Node, scope: Scope) -> Iterator[Lemma]:
@@ -205,7 +204,7 @@ def is_exponential(node: Node) -> bool:
 
 
 def logarithmic(gap: Node, scope: Scope) -> Node | None:
-    """A number of the same sign: the difference of the logarithms of two positive sides, if that frees an exponent."""
+    """A number of the same sign, from the logarithms of two positive sides, if that frees an exponent."""
     for term in terms(gap):
         if any(map(is_exponential, product_parts(term)[1])):
             rest = add(*(other for other in terms(gap) if other != term))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, product
 
 from quod.prove.order.aggregates import Range, ranges_of
-from quod.prove.order.forms import is_zero, product_parts
+from quod.prove.order.forms import bare_letters, is_zero, product_parts
 from quod.prove.order.solver.function_lemmas import Lemma
 from quod.prove.scope import Scope
 from quod.tree import build
@@ -43,14 +43,14 @@ def _spread(array: Node, kind: str, scope: Scope, depth: int) -> Node:
         over = Range(array.args[1], array.args[2], scope)
         return over.total(_spread(instance(array, over.index), kind, over.inner, depth - 1))
     coefficient, numbers, letters = product_parts(array)
-    if not letters or (coefficient, numbers) == (1, ()):
+    if not letters or bare_letters(array):
         return norm(array, kind)
     return mul(apply("abs", mul(coefficient, *numbers)), _spread(mul(*letters), kind, scope, depth))
 
 
 def _of_product(leaf: Node) -> Iterator[Lemma]:
-    coefficient, numbers, letters = product_parts(leaf.args[0])
-    if leaf.name in ("2", "F", "spectral") and (coefficient, numbers) == (1, ()):
+    letters = bare_letters(leaf.args[0])
+    if leaf.name in ("2", "F", "spectral"):
         for cut in range(1, len(letters)):
             bound = mul(norm(mul(*letters[:cut]), "spectral"), norm(mul(*letters[cut:]), leaf.name))
             yield "the operator norm", relation("le", leaf, bound)

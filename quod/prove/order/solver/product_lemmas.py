@@ -1,7 +1,7 @@
 """Instances of the classical inequalities between inner products, traces, norms and eigenvalues."""
 
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import chain, combinations, permutations
 
 from quod.prove.order.aggregates import letters_of
 from quod.prove.order.evidence.intervals import POSITIVE, REALS
@@ -27,6 +27,7 @@ from quod.tree.build import (
 )
 from quod.tree.node import Node
 
+Word = tuple[Node, ...]
 _CAUCHY_SCHWARZ = "the Cauchy–Schwarz inequality"
 
 
@@ -36,72 +37,65 @@ def inner(first: Node, second: Node, *metric: Node) -> Node:
 
 
 def product_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iterator[Lemma]:
-    def is_known(*numbers: Node) -> bool:
-        return all(leaf in known or leaf.op == "symbol" for leaf in leaves(*map(scope.simplify, numbers)))
-
     words = list(dict.fromkeys(filter(None, map(letters_of, known + written))))
-    normed = list(
-        dict.fromkeys(leaf.args[0] for leaf in written if leaf.op == "norm" and leaf.name in ("2", "F"))
-    )
-    for leaf in written:
-        if leaf not in known and scope.evident(relation("ge", leaf, 0)) and leaf.op != "norm":
-            yield "", relation("ge", leaf, 0)
-    for array in normed:
-        yield "", relation("ge", inner(array, array), 0)
-    pairs = [pair for pair in combinations(normed, 2) if pair[0].shape == pair[1].shape]
-    definite = [
-        x for x in dict.fromkeys(x for word in words for x in word) if definiteness(x, scope) == POSITIVE
-    ]
-    for word in words:
-        pairs += [(transposed(mul(*word[:cut])), mul(*word[cut:])) for cut in range(1, len(word))]
-        if len(word) == 1:
-            pairs.append((identity(word[0].shape[0]), word[0]))
-        for cut in range(1, len(word) - 1):
-            left, metric, right = transposed(mul(*word[:cut])), word[cut], mul(*word[cut + 1 :])
-            squares = (left, left, metric), (right, right, metric)
-            if (
-                left != right
-                and definiteness(metric, scope) != REALS
-                and is_known(*(inner(*s) for s in squares))
-            ):
-                yield (
-                    _CAUCHY_SCHWARZ,
-                    relation("le", power(inner(left, right, metric), 2), mul(*(inner(*s) for s in squares))),
-                )
-    for left, right in dict.fromkeys(pairs):
-        metrics = [((m,), (build.inverse(m),)) for m in definite if m.shape[0] == dimensions(left)[0]]
-        for first, second in (((), ()), *metrics, *(metric[::-1] for metric in metrics)):
-            squares = inner(left, left, *first), inner(right, right, *second)
-            if (left != right or first) and is_known(*squares):
-                yield _CAUCHY_SCHWARZ, relation("le", power(inner(left, right), 2), mul(*squares))
+    normed = [leaf.args[0] for leaf in written if leaf.op == "norm" and leaf.name in ("2", "F")]
+    for square in (
+        *(x for x in written if x not in known and x.op != "norm"),
+        *(inner(u, u) for u in normed),
+    ):
+        if scope.evident(relation("ge", square, 0)):
+            yield "", relation("ge", square, 0)
+    for mixed, *squares in dict.fromkeys(_products_with_squares(words, normed, scope)):
+        found = leaves(*map(scope.simplify, squares))
+        if mixed != squares[0] and all(leaf in known or leaf.op == "symbol" for leaf in found):
+            yield _CAUCHY_SCHWARZ, relation("le", power(mixed, 2), mul(*squares))
     yield from _quadratic_forms(words, normed, known, scope)
     yield from _determinants(words, known, scope)
 
 
+def _halves(words: list[Word]) -> list[tuple[Node, Node]]:
+    """Each way to read a word as an inner product."""
+    whole = [(identity(word[0].shape[0]), word[0]) for word in words if len(word) == 1]
+    cuts = ((word, cut) for word in words for cut in range(1, len(word)))
+    return [(transposed(mul(*word[:cut])), mul(*word[cut:])) for word, cut in cuts] + whole
+
+
+def _products_with_squares(
+    words: list[Word], normed: list[Node], scope: Scope
+) -> Iterator[tuple[Node, Node, Node]]:
+    """⟨u, v⟩ with ⟨u, u⟩ and ⟨v, v⟩, in the plain inner product and in those of the matrices at hand."""
+    for word in words:
+        for cut in range(1, len(word) - 1):
+            u, metric, v = transposed(mul(*word[:cut])), word[cut], mul(*word[cut + 1 :])
+            if definiteness(metric, scope) != REALS:
+                yield inner(u, v, metric), inner(u, u, metric), inner(v, v, metric)
+    definite = [x for x in dict.fromkeys(chain(*words)) if definiteness(x, scope) == POSITIVE]
+    for u, v in _halves(words) + [(u, v) for u, v in combinations(normed, 2) if u.shape == v.shape]:
+        yield inner(u, v), inner(u, u), inner(v, v)
+        for matrix in (matrix for matrix in definite if matrix.shape[0] == dimensions(u)[0]):
+            for first, second in permutations((matrix, build.inverse(matrix))):
+                yield inner(u, v), inner(u, u, first), inner(v, v, second)
+
+
 def _quadratic_forms(
-    words: list[tuple[Node, ...]], normed: list[Node], known: list[Node], scope: Scope
+    words: list[Word], normed: list[Node], known: list[Node], scope: Scope
 ) -> Iterator[Lemma]:
     """V^T G V is not negative, for each G that is known to be semidefinite and each V that ends a word."""
-    ends = [mul(*word[cut:]) for word in words for cut in range(1, len(word))]
-    ends += [transposed(mul(*word[:cut])) for word in words for cut in range(1, len(word))]
-    traced = [identity(word[0].shape[0]) for word in words if word[0].shape[0] != ONE]
-    sides = list(dict.fromkeys(ends + normed + traced))
-    weights = [word[0] for word in words if word[0].shape[0] != ONE and definiteness(word[0], scope) != REALS]
-    weights += [
-        word[-1] for word in words if word[0].shape[0] != ONE and definiteness(word[-1], scope) != REALS
-    ]
+    traced = [word for word in words if word[0].shape[0] != ONE]
+    sides = dict.fromkeys(
+        (*chain(*_halves(words)), *normed, *(identity(word[0].shape[0]) for word in traced))
+    )
+    ends = dict.fromkeys(word[end] for word in traced for end in (0, -1))
+    weights = [end for end in ends if definiteness(end, scope) != REALS]
     for rule, matrix, definite in semidefinite_matrices(known, scope):
-        for side in sides:
-            if dimensions(side)[0] == matrix.shape[0] and _is_mostly_known(
-                form := inner(side, side, matrix), known, scope
-            ):
+        for side in (side for side in sides if dimensions(side)[0] == matrix.shape[0]):
+            form = inner(side, side, matrix)
+            if _is_mostly_known(form, known, scope):
                 yield rule, relation("ge", form, 0)
                 if definite:
                     yield rule, logic("or", relation("gt", form, 0), relation("eq", inner(side, side), 0))
-        for weight in dict.fromkeys(weights):
-            if weight.shape == matrix.shape and _is_mostly_known(
-                form := trace(mul(weight, matrix)), known, scope
-            ):
+        for form in (trace(mul(weight, matrix)) for weight in weights if weight.shape == matrix.shape):
+            if _is_mostly_known(form, known, scope):
                 yield rule, relation("ge", form, 0)
 
 
@@ -127,7 +121,7 @@ def semidefinite_matrices(known: list[Node], scope: Scope) -> Iterator[tuple[str
                 )
         elif fact.op == "property" and fact.name.startswith("positive") and fact.args[0].op != "symbol":
             yield "the given order of matrices", fact.args[0], fact.name == "positive definite"
-        elif fact.op in ("eigenvalues", "singular_values") and fact.args[0].shape:
+        elif fact.op in ("eigenvalues", "singular_values") and ONE not in dimensions(fact.args[1]):
             yield from _of_spectrum(fact, scope)
     for leaf in known:
         if leaf.op == "norm" and leaf.name == "spectral":
@@ -146,21 +140,21 @@ def _below(bound: Node, matrix: Node) -> Node:
 
 def _of_spectrum(fact: Node, scope: Scope) -> Iterator[tuple[str, Node, bool]]:
     family, matrix = fact.args
-    first, last = entry(family, 1), entry(family, family.shape[0])
+    first, last = entry(family, 1), entry(family, dimensions(family)[0])
     rule = "the Rayleigh quotient"
     if fact.op == "singular_values":
         first, last, matrix = power(first, 2), power(last, 2), mul(transposed(matrix), matrix)
     else:
         yield rule, _below(apply("max", power(first, 2), power(last, 2)), mul(matrix, matrix)), False
     yield rule, _below(first, matrix), False
-    if family.shape[0] == matrix.shape[0]:
+    if dimensions(family)[0] == matrix.shape[0]:
         yield rule, build.neg(_below(last, matrix)), False
         if definiteness(matrix, scope) == POSITIVE:
             yield rule, _below(power(last, -1), build.inverse(matrix)), False
             yield rule, build.neg(_below(power(first, -1), build.inverse(matrix))), False
 
 
-def _determinants(words: list[tuple[Node, ...]], known: list[Node], scope: Scope) -> Iterator[Lemma]:
+def _determinants(words: list[Word], known: list[Node], scope: Scope) -> Iterator[Lemma]:
     if not any(leaf.op == "det" for leaf in known):
         return
     for word in words:

@@ -25,13 +25,13 @@ def normal(proposition: Node, scope: Scope) -> Node:
     return build.relation({"lt": "gt", "le": "ge"}.get(proposition.op, proposition.op), gap, 0)
 
 
-def _versions(fact: Node, scope: Scope) -> tuple[Node, ...]:
+def _versions(fact: Node, scope: Scope) -> list[Node]:
     """An equation also stays as written, since the algebra may rewrite it by itself."""
     if is_leaf(fact) or any(part.op in OPTIMA for part in subtrees(fact)):
-        return (fact,)
+        return [fact]
     with scope.uncited():
         found = normal(fact, scope)
-    return (found, fact) if fact.op == "eq" or not leaves(found) else (found,)
+    return [found, fact] if fact.op == "eq" or not leaves(found) else [found]
 
 
 def usable_facts(nodes: Sequence[Node], scope: Scope) -> list[Node]:
@@ -39,7 +39,7 @@ def usable_facts(nodes: Sequence[Node], scope: Scope) -> list[Node]:
     picks = [part for node in scope.facts for part in leaves(node) if part.op in PICKS]
     facts = scope.facts_for(*nodes, *picks)
     scope.spend(len(facts))
-    versions = (scope.remember(("versions", f), partial(_versions, f, scope), (f,)) for f in facts)
+    versions = (scope.remember(("versions", f), partial(_versions, f, scope), [f]) for f in facts)
     return list(dict.fromkeys(chain.from_iterable(versions)))
 
 

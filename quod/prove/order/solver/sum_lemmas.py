@@ -1,4 +1,4 @@
-"""Instances of the classical inequalities between sums over one range, and between extremes and their terms."""
+"""Instances of the classical inequalities between sums, products and extremes over one range."""
 
 from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement, permutations

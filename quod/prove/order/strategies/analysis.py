@@ -1,4 +1,4 @@
-"""Inequalities by calculus: a gap that grows away from a point where it is not negative, or that Arb can enclose."""
+"""Inequalities by calculus: a gap that grows away from a point, or that Arb can enclose."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -67,7 +67,7 @@ def _with_logarithm_alone(gap: Node, x: Node, scope: Scope) -> Iterator[Node]:
 
 
 def _anchors(gap: Node, x: Node, scope: Scope) -> Iterator[Node]:
-    """Where the gap may be least: simple numbers, the ends of the range, other variables, stationary points."""
+    """Where the gap may be least: simple numbers, ends, other variables, stationary points."""
     low, high = bounds(x, scope)[:2]
     ends = [neg(INFINITY) if low == -inf else number(low), INFINITY if high == inf else number(high)]
     simple = [number(value) for value in (0, 1, Fraction(1, 2), -1) if low < value < high]
@@ -76,7 +76,7 @@ def _anchors(gap: Node, x: Node, scope: Scope) -> Iterator[Node]:
     found = [*simple, *ends, *map(scope.simplify, limits), *(leaf for leaf in leaves(gap) if leaf != x)]
     yield from (anchor for anchor in dict.fromkeys(found) if x not in parts(anchor))
     inner, z = scope.fresh()
-    inner = inner.assuming(*confined(bounds(x, scope)._replace(low_open=True, high_open=True), z))
+    inner = inner.assuming(*confined(bounds(x, scope).interior(), z))
     if slope := slope_of(with_values(gap, {x: z}), z, inner):
         yield from (root for root in roots(slope, z, inner) if root not in found)
 
@@ -118,18 +118,20 @@ class _Growth:
     def _on_side(self, side: int, outer: Scope) -> bool:
         goal, x, anchor = self.goal, self.x, self.anchor
         if not side:
-            return goal.follows_from(
-                with_values(self.gap, {x: anchor}), goal.scope if self._is_regular() else outer
-            )
+            value = with_values(self.gap, {x: anchor})
+            return goal.follows_from(value, goal.scope if is_total(value, goal.scope) else outer)
         scope, z = outer.fresh()
         function = with_values(self.gap, {x: z})
-        span = bounds(x, outer) if is_infinite(anchor) else bounds(x, outer).hull(bounds(anchor, outer))
-        span = (
-            span if not is_infinite(anchor) else span._replace(**{"high": inf} if side < 0 else {"low": -inf})
+        beyond, short = ("gt", "lt") if side > 0 else ("lt", "gt")
+        ends = [relation(short, z, x), *([] if is_infinite(anchor) else [relation(beyond, z, anchor)])]
+        reach = (
+            Interval(inf, inf)
+            if anchor == INFINITY
+            else Interval(-inf, -inf)
+            if is_infinite(anchor)
+            else bounds(anchor, outer)
         )
-        ends = [relation("gt" if side > 0 else "lt", z, anchor)] if not is_infinite(anchor) else []
-        inside = span._replace(low_open=True, high_open=True)
-        between = scope.assuming(*confined(inside, z), *ends, relation("lt" if side > 0 else "gt", z, x))
+        between = scope.assuming(*confined(bounds(x, outer).hull(reach).interior(), z), *ends)
         slope = slope_of(function, z, between)
         if slope is None or not is_continuous(self.gap, x, outer):
             return False
@@ -140,9 +142,6 @@ class _Growth:
         if not (ahead or goal.follows_from(start, outer, strict=False)):
             return False
         return goal.follows_from(mul(side, slope), between, strict=goal.strict and not ahead)
-
-    def _is_regular(self) -> bool:
-        return is_total(with_values(self.gap, {self.x: self.anchor}), self.goal.scope)
 
     def _start(self, function: Node, z: Node, side: int, scope: Scope) -> Node | None:
         """The limit at the anchor, or a number below it."""
@@ -160,7 +159,7 @@ class _Growth:
 
 
 def by_pieces(goal: Inequality) -> bool:
-    """Cut out a stretch around each turning point of a function of one variable: it is monotone between them."""
+    """Cut out a stretch around each turning point of a function of one variable."""
     names, scope = leaves(goal.gap), goal.scope
     if len(names) != 1 or not _variables(goal.gap) or looks_negative(goal.gap, scope):
         return False

@@ -190,7 +190,7 @@ def _is_convex_combination(weights: dict[Node, Node], goal: Inequality) -> bool:
 
 
 def by_spectrum(goal: Inequality) -> bool:
-    """Traces and determinants of functions of one symmetric matrix, as sums and products over its eigenvalues."""
+    """Traces and determinants of functions of one symmetric matrix, by its eigenvalues."""
     if not any(leaf.op in ("trace", "det") for leaf in leaves(goal.gap)):
         return False
     found = spectral(goal.gap, goal.scope)
