@@ -40,18 +40,24 @@ def annotate(
     for round_left in reversed(range(_ROUNDS)):
         if not any(proposals.values()):
             break
-        again = {step.place: step for _, step in Checker(_with_givens(found, proposals), seed, decide).steps()}
+        again = {
+            step.place: step for _, step in Checker(_with_givens(found, proposals), seed, decide).steps()
+        }
         harmed = [(anchor, step) for anchor, step in steps if _is_worse(again[step.place], step)]
         if not harmed:
             break
         for anchor, step in harmed:
-            kept = [line for line in proposals[anchor] if round_left and not letters(line) & letters(step.text)]
+            kept = [
+                line for line in proposals[anchor] if round_left and not letters(line) & letters(step.text)
+            ]
             proposals[anchor] = _merged([], kept)
     lines: dict[tuple[int | None, int], list[str]] = {}
     for anchor, givens in proposals.items():
         number, margin = _line_before(anchor)
         form = "% given: {}" if path.suffix.lower() == ".tex" else "<!-- given: {} -->"
-        lines.setdefault((anchor.source.cell, number), []).extend(margin + form.format(line) for line in givens)
+        lines.setdefault((anchor.source.cell, number), []).extend(
+            margin + form.format(line) for line in givens
+        )
     return with_lines(path, lines)
 
 
@@ -83,7 +89,9 @@ def _line_before(opening: Token) -> tuple[int, str]:
     """The line to put comments before, and its margin. In Markdown a comment must not split a paragraph."""
     source, number = opening.source, opening.place.line
     if source.path.suffix.lower() != ".tex":
-        while number > 1 and not re.match(r"[\s>]*(#|```|~~~|<!--|---|===|$)|.*\$\$\s*$", source.line(number - 1)):
+        while number > 1 and not re.match(
+            r"[\s>]*(#|```|~~~|<!--|---|===|$)|.*\$\$\s*$", source.line(number - 1)
+        ):
             number -= 1
     line = source.line(number)
     return number, line[: len(line) - len(line.lstrip(" \t>"))]

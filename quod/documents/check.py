@@ -131,13 +131,17 @@ class Checker:
                 self._memory.note(other)
         return found
 
-    def _step(self, chain: Chain, at: int, relation: Relation, found: Finding, continues: bool = False) -> Step:
+    def _step(
+        self, chain: Chain, at: int, relation: Relation, found: Finding, continues: bool = False
+    ) -> Step:
         sign = chain.signs[at]
         decision = replace(found.decision, span=None)
         if decision.verdict == Verdict.ASSUMED:
             decision = replace(decision, claim=self._judging.printed(relation))
         self._printed[sign.place] = decision.claim if decision.verdict == Verdict.ASSUMED else None
-        premises = (replace(one, formula=self._printed.get(one.place)) for one in dict.fromkeys(found.premises))
+        premises = (
+            replace(one, formula=self._printed.get(one.place)) for one in dict.fromkeys(found.premises)
+        )
         place, source = sign.place, sign.source
         line = source.line(place.line)
         start = sign.start - place.column + 1
@@ -147,7 +151,10 @@ class Checker:
             for token in tokens
             if token.source is source and start <= token.start < start + len(line) and not token.is_blank
         ] or [sign]
-        span = (min(token.start for token in on_line) - start, min(max(t.end for t in on_line) - start, len(line)))
+        span = (
+            min(token.start for token in on_line) - start,
+            min(max(t.end for t in on_line) - start, len(line)),
+        )
         return Step(
             place, line, span, relation.text, decision, found.claim, found.givens,
             tuple(premises), found.reading, self._scopes.title, continues or at > 0,
@@ -158,4 +165,6 @@ class Checker:
         place = token.place
         line = token.source.line(place.line)
         span = (place.column - 1, min(len(line), place.column - 1 + token.end - token.start))
-        return Step(place, line, span, token.text, Decision(Verdict.UNREAD, reason=cause), section=self._scopes.title)
+        return Step(
+            place, line, span, token.text, Decision(Verdict.UNREAD, reason=cause), section=self._scopes.title
+        )

@@ -54,7 +54,10 @@ def _subjects(text: str) -> dict[str, str]:
     is_family = len(names) < len(parts) or any(
         index[0].kind is Kind.NAME for term in names for index in indices(term)
     )
-    return {term.text + "_" if is_family else spelling(term): _entry(term) if ":=" in text else term.text for term in names}
+    return {
+        term.text + "_" if is_family else spelling(term): _entry(term) if ":=" in text else term.text
+        for term in names
+    }
 
 
 @dataclass(eq=False)
@@ -90,7 +93,9 @@ class Declared:
 
     def statement(self, text: str, place: Place, is_given: bool = False) -> Statement:
         subjects = _subjects(text) if is_given or ":=" in text else {}
-        return Statement(text, place, self._scopes.current, next(self._order), is_given, subjects, letters(text))
+        return Statement(
+            text, place, self._scopes.current, next(self._order), is_given, subjects, letters(text)
+        )
 
     def add(self, statements: list[Statement]) -> None:
         """Statements made together add up; each replaces what was said of its symbols before."""
@@ -107,7 +112,10 @@ class Declared:
         """End all that was said of the symbols that a statement declares again."""
         others = {form: letter for letter in statement.subjects.values() for form in (letter, letter + "_")}
         for key, letter in (others if of_any_form else statement.subjects).items():
-            if any(key in other.subjects for other in self._live(self._about, letter) + self._live(self._about, key)):
+            if any(
+                key in other.subjects
+                for other in self._live(self._about, letter) + self._live(self._about, key)
+            ):
                 self._forget(key, letter)
 
     def is_given(self, statement: Statement) -> bool:
@@ -134,7 +142,11 @@ class Declared:
         return sorted(found, key=lambda statement: statement.order), is_complete
 
     def _forget(self, key: str, letter: str) -> None:
-        for statement in [*self._live(self._about, letter), *self._live(self._about, key), *self._live(self._using, letter)]:
+        for statement in [
+            *self._live(self._about, letter),
+            *self._live(self._about, key),
+            *self._live(self._using, letter),
+        ]:
             uses = key in statement.letters or not key.rstrip("}")[-1].isdecimal()
             if key in statement.subjects or (uses and (not statement.subjects or ":=" in statement.text)):
                 statement.hidden_by.append(self._scopes.current)

@@ -69,7 +69,11 @@ class Firm:
         except UndeclaredError:
             return None
         except ReadError as error:
-            is_declared = all(any(letter in s.letters for s in statements) for letter in wanted - set("ijk") if "_" not in letter)
+            is_declared = all(
+                any(letter in s.letters for s in statements)
+                for letter in wanted - set("ijk")
+                if "_" not in letter
+            )
             return undecided(Verdict.UNREAD, error.message) if statements and is_declared else None
         used = [Premise(s.place, s.text) for s in statements if s.is_readable and not s.is_given]
         found = replace(found, premises=(*used, *([after.premise] if after else [])))
@@ -82,7 +86,8 @@ class Firm:
         unread += [
             statement.text
             for statement in statements
-            if not statement.is_readable and (not statement.subjects or known.intersection(statement.subjects.values()))
+            if not statement.is_readable
+            and (not statement.subjects or known.intersection(statement.subjects.values()))
         ]
         if unread or not is_complete or (wanted and not givens.symbols and not _binds(found.claim)):
             return found.inferred(*(f"without the condition {text}" for text in unread))
@@ -93,7 +98,9 @@ class Firm:
             return self._decided(read_claim(text, givens), givens)
         except AmbiguityError:
             findings = [self._decided(claim, givens) for claim in read_readings(text, givens)]
-            return next((f for f in findings if f.holds), next((f for f in findings if not f.fails), findings[0]))
+            return next(
+                (f for f in findings if f.holds), next((f for f in findings if not f.fails), findings[0])
+            )
         except ShapeError as error:
             return self._misfit(error, givens)
 
@@ -141,7 +148,10 @@ def loosely(relation: Relation, any_base: bool) -> Iterator[tuple[str, str]]:
     if (places and relation.sign == "=") or (relation.sign == r"\approx" and any_base):
         slack = rf"10^{{-{min(places, default=0)}}}" + rf" + 0.01 |{right}|" * rounded_inputs
         for first, second, note in forms:
-            yield rf"|({first}) - ({second})| < {slack}", "; ".join(filter(None, (note, "decimals are rounded")))
+            yield (
+                rf"|({first}) - ({second})| < {slack}",
+                "; ".join(filter(None, (note, "decimals are rounded"))),
+            )
 
 
 def _with_each(givens: Givens, facts: Sequence[str]) -> tuple[Givens, list[str]]:

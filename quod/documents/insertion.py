@@ -27,7 +27,9 @@ class Annotation:
 
     @property
     def diff(self) -> str:
-        old, new = ([line.rstrip("\r\n") for line in _LINE.findall(text)] for text in (self.before, self.after))
+        old, new = (
+            [line.rstrip("\r\n") for line in _LINE.findall(text)] for text in (self.before, self.after)
+        )
         lines = difflib.unified_diff(old, new, str(self.path), str(self.path), lineterm="")
         return "".join(line + "\n" for line in lines)
 

@@ -43,7 +43,9 @@ class Judging:
         return bool(self._declared.relevant([letter])[0])
 
     def claim(self, relation: Relation, conditions: Sequence[Relation]) -> Finding:
-        return self._firmly(relation, conditions, None) or self._judge(relation, conditions).relation(relation)
+        return self._firmly(relation, conditions, None) or self._judge(relation, conditions).relation(
+            relation
+        )
 
     def consequence(
         self, relation: Relation, before: Relation, conditions: Sequence[Relation], softly: bool
@@ -59,7 +61,9 @@ class Judging:
             for letter in letters(relation.text).intersection(_BUILT_IN)
         )
 
-    def _firmly(self, relation: Relation, conditions: Sequence[Relation], before: Relation | None) -> Finding | None:
+    def _firmly(
+        self, relation: Relation, conditions: Sequence[Relation], before: Relation | None
+    ) -> Finding | None:
         if not self._may_be_firm(relation):
             return None
         prose = self._memory.prose_about(relation.text)

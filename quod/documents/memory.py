@@ -42,7 +42,9 @@ def is_name(row: Row) -> bool:
     if head is None or head.kind is not Kind.NAME or head.primes and head.call:
         return False
     return all(
-        len(argument) == 1 and argument[0].kind is not Kind.NUMBER and not argument[0].text.startswith(r"\frac")
+        len(argument) == 1
+        and argument[0].kind is not Kind.NUMBER
+        and not argument[0].text.startswith(r"\frac")
         for argument in (split(head.call, *SEPARATORS) if head.call else ())
     ) and not (head.call and head.text in (r"\Gamma", r"\Phi"))
 
@@ -83,7 +85,9 @@ class Memory:
                     yield given, error.message
             for letter in statement.subjects.values():
                 self.notes.forget(letter)
-            tokens = [given.comment.spelled(t.text) for t in tokenize(Source(given.comment.source.path, given.text))]
+            tokens = [
+                given.comment.spelled(t.text) for t in tokenize(Source(given.comment.source.path, given.text))
+            ]
             subject, _, words = given.text.partition(r"\text")
             names = hints.subjects(self.notes.sides([subject])[0].row)
             for hint in hints.worded(names, traits_in(words), ()) if words else ():
@@ -117,7 +121,9 @@ class Memory:
                 properties = (trait for trait in known.MATRIX_PROPERTIES if trait in hint.traits)
                 self._prose.extend(rf"{show((hint.name,))} \text{{ {trait}}}" for trait in properties)
             if "independent" in description.traits and names:
-                subjects = ", ".join(sentence.formulas[at][0].side(0) for at in description.subjects if sentence.formulas[at])
+                subjects = ", ".join(
+                    sentence.formulas[at][0].side(0) for at in description.subjects if sentence.formulas[at]
+                )
                 self._prose.append(subjects + r" \text{ independent}")
 
     def _row(self, sentence: Sentence, at: int) -> Row:
@@ -130,11 +136,15 @@ class Memory:
         for relation in relations:
             if relation.sign in DESCRIBES:
                 self.describe(relation)
-            elif relation.sign in DEFINES or (relation.sign in ("=", r"\equiv") and head_of(relation.subject)):
+            elif relation.sign in DEFINES or (
+                relation.sign in ("=", r"\equiv") and head_of(relation.subject)
+            ):
                 self._define_in_passing(relation, cue, is_given, relation is relations[0])
             elif relation.sign in _CONDITIONS:
                 self.describe(relation)
-                if relation is relations[0] or relation.sign != "=":  # later equations are steps, to be checked
+                if (
+                    relation is relations[0] or relation.sign != "="
+                ):  # later equations are steps, to be checked
                     self.notes.assume(relation)
                     self._prose.extend([] if is_given else [relation.text])
 
@@ -150,7 +160,11 @@ class Memory:
                 self._prose.append(relation.text)
 
     def describe(self, relation: Relation) -> None:
-        about = relation if hints.subjects(relation.left.row) else replace(relation, left=replace(relation.left, row=relation.subject))
+        about = (
+            relation
+            if hints.subjects(relation.left.row)
+            else replace(relation, left=replace(relation.left, row=relation.subject))
+        )
         for hint in hints.stated(about if relation.sign in DESCRIBES else relation):
             self.notes.describe(hint)
         if relation.sign == r"\gets" and relation.left.row:
@@ -164,13 +178,17 @@ class Memory:
         if len(subject) == 2 and subject[0].text in (r"\log", r"\ln") and not subject[0].sub:
             inside = subject[1].parts[0] if subject[1].is_bracket and not subject[1].sup else subject[1:]
             subject, body = inside, (Term(Kind.OPERATOR, r"\exp"), bracketed(body))
-            is_doubtful |= bool(inside) and any(not d.is_doubtful for d in self.notes.definitions(inside[0].text))
+            is_doubtful |= bool(inside) and any(
+                not d.is_doubtful for d in self.notes.definitions(inside[0].text)
+            )
         if head := head_of(subject):
             self.notes.define(head, body, relation.premise, is_doubtful)
 
     def define_firmly(self, relation: Relation, replaces: bool = False) -> bool:
         """Make it a definition, if its left side is fresh and all on its right have givens."""
-        left, right = (relation.right, relation.left) if relation.sign == "=:" else (relation.left, relation.right)
+        left, right = (
+            (relation.right, relation.left) if relation.sign == "=:" else (relation.left, relation.right)
+        )
         statement = self._declared.statement(f"{left.text} := {right.text}", relation.place)
         if replaces and not self._declared.is_given(statement):
             self._declared.withdraw(statement)

@@ -11,7 +11,9 @@ from quod.errors import QuodError
 _TEX_SUFFIXES = (".tex", ".sty", ".cls", ".def", ".inc")
 _PARENT_LEVELS = 3
 _MAX_NEIGHBOURS = 200
-_NAMED_PARENT = re.compile(r"%\s*!\s*TeX\s+root\s*=\s*(.+)|\\documentclass\[(.+?)\]\{subfiles\}", re.IGNORECASE)
+_NAMED_PARENT = re.compile(
+    r"%\s*!\s*TeX\s+root\s*=\s*(.+)|\\documentclass\[(.+?)\]\{subfiles\}", re.IGNORECASE
+)
 _INPUT = re.compile(r"^[^%\n]*?\\(?:input|include|subfile)\s*\{([^{}\n]+)\}", re.MULTILINE)
 _CLASS = re.compile(r"^[^%\n]*\\documentclass", re.MULTILINE)
 

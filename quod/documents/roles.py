@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 
 from quod.documents.chains.tidy import DEFINES, DESCRIBES, SET_EQUAL
 from quod.documents.infer.conventions import unaccented
+from quod.documents.infer.densities import is_density
+from quod.documents.infer.opaque import is_built_in
 from quod.documents.judging import Judging
 from quod.documents.memory import Memory, head_of, is_name
 from quod.documents.prose.cues import Cue
 from quod.documents.relations import ASSUMED, Finding, Relation, Side, undecided
+from quod.documents.terms.patterns import match
 from quod.documents.terms.term import Term, free_names, number, walk
 from quod.verdicts import Verdict
 
@@ -35,6 +38,8 @@ class Roles:
         self._judging = judging
         self._equation: Relation | None = None  # the last chain, from its first side to its last
         self._derivative: Relation | None = None  # the last derivative that was worked out, set to zero
+        # Whether the last chain, and whether this one, is an equation to be solved and not an identity.
+        self._is_solving = self._solves = False
         self._age = 0  # of the derivative, in chains
         self._last_good: Side | None = None  # the side before a slip
 
@@ -45,6 +50,7 @@ class Roles:
         """One finding for each relation. With `continues`, the chain opened in an earlier display."""
         first = relations[0].left
         is_equality, has_slip = True, False
+        self._is_solving, self._solves = self._solves, False
         for at, relation in enumerate(relations):
             opens = at == 0 and not continues
             self._last_good = None if opens else self._last_good
@@ -77,7 +83,9 @@ class Roles:
 
     def _past_slip(self, relation: Relation, setting: Setting) -> Finding | None:
         """A row that is right again after a slip in the row before is no second slip."""
-        found = self._judging.claim(replace(relation, left=self._last_good or relation.left), setting.conditions)
+        found = self._judging.claim(
+            replace(relation, left=self._last_good or relation.left), setting.conditions
+        )
         return found if found.holds else None
 
     def _relation(self, relation: Relation, setting: Setting, opens: bool, is_alone: bool) -> Finding:
@@ -93,20 +101,27 @@ class Roles:
                 self._memory.assume(replace(relation, sign="="))
             return ASSUMED
         is_named = opens and relation.sign in _EQUAL and is_name(relation.left.row)
-        if is_named and not setting.has_arrow and self._memory.define_firmly(relation, setting.cue is Cue.DEFINES):
+        if (
+            is_named
+            and not setting.has_arrow
+            and self._memory.define_firmly(relation, setting.cue is Cue.DEFINES)
+        ):
             return ASSUMED
         if setting.is_assumed or relation.sign == SET_EQUAL:
             return self._premise(replace(relation, sign="=") if relation.sign == SET_EQUAL else relation)
         if is_named and setting.cue is Cue.DEFINES and setting.opens_display:
             return self._premise(relation) if self._judging.is_firm(relation) else ASSUMED
+        if is_named and self._is_fresh(relation):
+            return self._opening(relation, setting, ASSUMED, is_named, is_alone)
         found = self._judging.claim(relation, setting.conditions)
         if found.holds:
-            is_custom = is_named and not found.premises and not self._judging.is_firm(relation)
-            return ASSUMED if is_custom else found
+            return found
         if not opens and relation.sign == "=" and relation.subject == _ZERO.row:
             # Each side of `0 = a = b` is zero, and may have been multiplied through.
             zero = replace(relation, right=_ZERO)
-            follows = self._judging.consequence(replace(zero, left=relation.right), zero, setting.conditions, False)
+            follows = self._judging.consequence(
+                replace(zero, left=relation.right), zero, setting.conditions, False
+            )
             return follows if follows.holds else found
         if is_named and found.fails and not self._keeps_parameters(relation.left.row[0]):
             return ASSUMED
@@ -127,18 +142,33 @@ class Roles:
         is_led = setting.opens_display and not setting.has_arrow
         solves = setting.cue is Cue.SOLVES and is_led
         before = self._derivative if solves and self._derivative else self._equation
-        if before and found.fails and not is_firm and head_of(relation.left.row) and before.left.row == relation.left.row:
+        if (
+            before
+            and found.fails
+            and not is_firm
+            and head_of(relation.left.row)
+            and before.left.row == relation.left.row
+        ):
             before = None  # it was compared with that one already
-        if before and not (is_firm and is_led and not solves):
+        if before and (solves or not is_led or (self._is_solving and not is_firm)):
             follows = self._judging.consequence(relation, before, setting.conditions, softly=solves)
             if follows.holds and not (solves and is_firm):
+                self._solves = True
                 return follows
-            is_next = not is_led or (solves and not has_zero and before is self._derivative)
-            if is_named and not setting.has_arrow and is_name(before.left.row) and before.left != relation.left:
+            is_concluded = setting.cue is Cue.ASSERTS and is_named and not head_of(before.left.row)
+            is_next = not is_led or is_concluded or (solves and not has_zero and before is self._derivative)
+            if (
+                is_named
+                and not setting.has_arrow
+                and is_name(before.left.row)
+                and before.left != relation.left
+            ):
                 is_next = False  # a list of definitions
             if follows.fails and is_next and (solves or not is_firm):
+                self._solves = True
                 return follows
         is_derivative = any(term.is_derivative for term in walk(relation.left.row))
+        self._solves = not is_named and not found.fails
         if setting.implies_next and not setting.has_arrow:
             return ASSUMED
         if is_led and (
@@ -157,12 +187,25 @@ class Roles:
             self._memory.notes.assume(relation)
         return found
 
+    def _is_fresh(self, relation: Relation) -> bool:
+        """Whether nothing so far gives a value to the name on the left."""
+        head = relation.left.row[0]
+        if self._judging.has_givens(head.text) or (head.call and is_built_in(head)) or is_density(head):
+            return False
+        return not any(
+            match(found.head, found.body, head) is not None
+            for found in self._memory.notes.definitions(head.text)
+        )
+
     def _keeps_parameters(self, head: Term) -> bool:
         """A function written out again for other letters is a new definition."""
-        earlier = next((found.head for found in self._memory.notes.definitions(head.text) if found.head.call), head)
+        earlier = next(
+            (found.head for found in self._memory.notes.definitions(head.text) if found.head.call), head
+        )
         own, old = (set(map(unaccented, free_names(term.call))) for term in (head, earlier))
         return own == old or not own or self._judging.has_givens(head.text)
 
     def _premise(self, relation: Relation) -> Finding:
         self._memory.assume(relation)
+        self._solves = True
         return ASSUMED

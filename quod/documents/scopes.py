@@ -40,7 +40,9 @@ class Scopes:
         statement, self._just_closed = self._just_closed, None
         if isinstance(mark, Heading):
             self._close_from(
-                at for at, scope in enumerate(self._open) if scope.level is not None and scope.level >= mark.level
+                at
+                for at, scope in enumerate(self._open)
+                if scope.level is not None and scope.level >= mark.level
             )
             self._open.append(Scope(level=mark.level))
             self.title = mark.title

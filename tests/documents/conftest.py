@@ -31,4 +31,6 @@ def steps(tmp_path):
 
 @pytest.fixture
 def verdicts(steps):
-    return lambda *arguments, **options: " ".join(step.decision.verdict for step in steps(*arguments, **options))
+    return lambda *arguments, **options: " ".join(
+        step.decision.verdict for step in steps(*arguments, **options)
+    )

@@ -6,7 +6,15 @@ from quod.documents.annotate import annotate
 from quod.documents.check import check_document
 from quod.errors import QuodError
 
-LINES = ["# Café", "", "Expanding gives", "$$ (a + b)^2 = a^2 + 2ab + b^2 $$", "", "$$ (a - b)^2 = a^2 - b^2 $$", ""]
+LINES = [
+    "# Café",
+    "",
+    "Expanding gives",
+    "$$ (a + b)^2 = a^2 + 2ab + b^2 $$",
+    "",
+    "$$ (a - b)^2 = a^2 - b^2 $$",
+    "",
+]
 CELL = {"cell_type": "markdown", "metadata": {"source": "elsewhere"}}
 CODE = {"cell_type": "code", "source": ["x = ['{']"]}
 FILES = {

@@ -15,7 +15,9 @@ REALS = "% given: a, b, x \\in \\mathbb{R}\n"
 def test_annotated_documents_get_their_verdicts(name, whole_engine, decide):
     found = check_document(DATA / name, **({} if whole_engine else {"decide": decide}))
     verdicts = {step.place.line: step.decision.verdict for step in found}
-    named = {line: "holds" if verdict in ("proved", "tested") else verdict for line, verdict in verdicts.items()}
+    named = {
+        line: "holds" if verdict in ("proved", "tested") else verdict for line, verdict in verdicts.items()
+    }
     assert named == {row["line"]: row["expect"] for row in EXPECTED if row["file"] == name}
 
 
@@ -44,18 +46,28 @@ def test_a_refuted_step_is_no_premise(verdicts):
 
 def test_givens_end_with_their_section_and_global_ones_do_not(verdicts):
     claim = "\\[ |x| = x \\]\n"
-    assert verdicts(f"{REALS}\\section{{A}}\n% given: x > 0\n{claim}\\subsection{{B}}{claim}\\section{{C}}{claim}") == "tested tested refuted"
+    assert (
+        verdicts(
+            f"{REALS}\\section{{A}}\n% given: x > 0\n{claim}\\subsection{{B}}{claim}\\section{{C}}{claim}"
+        )
+        == "tested tested refuted"
+    )
 
 
 def test_a_proof_keeps_the_givens_of_its_lemma(verdicts):
     claim = "\\[ |x| = x \\]\n"
-    text = f"{REALS}\\begin{{lemma}}\n% given: x > 0\n\\end{{lemma}}\\begin{{proof}}{claim}\\end{{proof}}{claim}"
+    text = (
+        f"{REALS}\\begin{{lemma}}\n% given: x > 0\n\\end{{lemma}}\\begin{{proof}}{claim}\\end{{proof}}{claim}"
+    )
     assert verdicts(text) == "tested refuted"
 
 
 def test_declaring_a_symbol_again_ends_what_was_said_of_it(verdicts):
     claim = "\\[ x^2 + x = 2x \\]\n"
-    assert verdicts(f"% given: x \\in \\{{0, 1\\}}\n{claim}% given: x \\in \\mathbb{{R}}\n{claim}") == "tested refuted"
+    assert (
+        verdicts(f"% given: x \\in \\{{0, 1\\}}\n{claim}% given: x \\in \\mathbb{{R}}\n{claim}")
+        == "tested refuted"
+    )
 
 
 def test_a_trailing_condition_is_a_given_of_its_step_alone(verdicts):

@@ -70,6 +70,8 @@ def test_the_reading_is_shown(steps):
 
 
 def test_givens_and_inferred_symbols_mix(verdicts):
-    text = "% given: A \\in \\mathbb{R}^{n \\times n}\n% given: A \\text{ @}\n\\[ x^\\top A y = y^\\top A x \\]"
+    text = (
+        "% given: A \\in \\mathbb{R}^{n \\times n}\n% given: A \\text{ @}\n\\[ x^\\top A y = y^\\top A x \\]"
+    )
     assert verdicts(text.replace("@", "symmetric")) == "likely"
     assert verdicts(text.replace("@", "invertible")) == "suspect"

@@ -31,7 +31,11 @@ def test_rows_make_chains_and_keep_their_lines(steps):
         " &\\overset{(a)}{\\le} \\underbrace{5}_{\\text{five}} \\\\\n 6 &= 6 \n\\end{align}"
     )
     assert texts(found) == ["2+2=1+3", r"1+3\le5", "6=6"]
-    assert [(step.place.line, step.place.column, step.continues) for step in found] == [(2, 8, False), (4, 3, True), (5, 5, False)]
+    assert [(step.place.line, step.place.column, step.continues) for step in found] == [
+        (2, 8, False),
+        (4, 3, True),
+        (5, 5, False),
+    ]
 
 
 def test_the_span_covers_the_step_on_its_line(steps):
@@ -78,7 +82,9 @@ def test_macros_come_from_inputs_packages_parents_and_the_option(verdicts, tmp_p
     (tmp_path / "own.sty").write_text(r"\def\a{1}")
     (tmp_path / "defs.tex").write_text(r"\def\b{2}")
     (tmp_path / "other.sty").write_text(r"\def\d{4}")
-    (tmp_path / "main.tex").write_text("\\documentclass{book}\\usepackage{own}\n\\input{defs}\\def\\c{3}\n\\include{parts/one}")
+    (tmp_path / "main.tex").write_text(
+        "\\documentclass{book}\\usepackage{own}\n\\input{defs}\\def\\c{3}\n\\include{parts/one}"
+    )
     text = r"\[ \a + \b + \c + \d = 10 \]"
     assert verdicts(text, "parts/one.tex", macros=[tmp_path / "other.sty"]) == "tested"
     assert verdicts(text, "parts/one.tex") == "unread"
@@ -127,7 +133,10 @@ CLEAN = "% given: \\lambda > 0\nLet \\( \\lambda \\) be small.\n\\[ \\lambda \\l
     ],
 )  # fmt: skip
 def test_how_a_file_is_saved_changes_nothing(steps, text):
-    assert [(step.place.line, step.decision.verdict) for step in steps(text)] == [(3, "tested"), (4, "refuted")]
+    assert [(step.place.line, step.decision.verdict) for step in steps(text)] == [
+        (3, "tested"),
+        (4, "refuted"),
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-16", "utf-16-le"])
@@ -136,11 +145,16 @@ def test_another_encoding_is_named(steps, encoding):
         steps(CLEAN.replace("small", "très petit").encode(encoding))
 
 
-@pytest.mark.parametrize("text", ["{", "[]", '{"cells": [1]}', '{"cells": [{"cell_type": "markdown", "source": 3}]}'])
+@pytest.mark.parametrize(
+    "text", ["{", "[]", '{"cells": [1]}', '{"cells": [{"cell_type": "markdown", "source": 3}]}']
+)
 def test_a_broken_notebook_gets_a_message(steps, text):
     with pytest.raises(QuodError, match="not a notebook"):
         steps(text, "a.ipynb")
 
 
 def test_one_unread_formula_stops_nothing(verdicts):
-    assert verdicts("\\[ (1 + 1 = 2 \\]\n\\[ 1 = \\strange \\]\n\\[ 1 = 1 \n\n\\[ 1 + 1 = 2 \\]") == "unread unread unread tested"
+    assert (
+        verdicts("\\[ (1 + 1 = 2 \\]\n\\[ 1 = \\strange \\]\n\\[ 1 = 1 \n\n\\[ 1 + 1 = 2 \\]")
+        == "unread unread unread tested"
+    )

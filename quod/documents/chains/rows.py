@@ -155,7 +155,11 @@ def _with_cases(tokens: list[Token]) -> list[Token]:
         if environment(following) in _LAYOUTS and closing in texts[at:]:
             start, end = texts.index(following, at), texts.index(closing, at)
             start = texts.index("}", start) if "array" in following and "}" in texts[start:end] else start
-            cases = [tokens[at].spelled(r"\begin{cases}"), *tokens[start + 1 : end], tokens[end].spelled(r"\end{cases}")]
+            cases = [
+                tokens[at].spelled(r"\begin{cases}"),
+                *tokens[start + 1 : end],
+                tokens[end].spelled(r"\end{cases}"),
+            ]
             return tokens[:at] + cases + tokens[end + 1 :]
         if not "".join(texts[:at]).strip():
             return tokens[at + 1 :]

@@ -21,7 +21,9 @@ _DROPPED = _commands(
     "small footnotesize scriptsize tiny large Large normalsize hfill hline relax protect xspace pause strut "
     "mathstrut blacksquare square checkmark noindent centering boldmath ! /"
 )
-_DROPPED_WITH_ARGUMENT = _commands("label tag color vspace vphantom eqref ref footnote require cite intertext")
+_DROPPED_WITH_ARGUMENT = _commands(
+    "label tag color vspace vphantom eqref ref footnote require cite intertext"
+)
 _UNWRAPPED = _commands(
     "boxed Aboxed fbox cancel bcancel xcancel smash mathclap mathllap mathrlap lefteqn MoveEqLeft mathop "
     "mathrel mathbin mathord alert shoveleft shoveright bbox displaylines"
@@ -67,7 +69,9 @@ _SPELLINGS = {
 _CANONICAL = {other: name for name, others in _SPELLINGS.items() for other in others.split()}
 _JOINED = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): r"\le", (">", "="): r"\ge", (r"\not", "="): r"\ne"}
 
-CLAIMS = frozenset({"=", "<", ">", SET_EQUAL}) | _commands("le ge ne approx succ succeq prec preceq propto equiv")
+CLAIMS = frozenset({"=", "<", ">", SET_EQUAL}) | _commands(
+    "le ge ne approx succ succeq prec preceq propto equiv"
+)
 DEFINES = frozenset({":=", "=:"})
 DESCRIBES = _commands("in sim gets to subset subseteq notin perp ll gg mapsto") | {IID}
 RELATIONS = CLAIMS | DEFINES | DESCRIBES
@@ -88,7 +92,9 @@ def tidy(tokens: list[Token]) -> list[Token]:
             kept[-1] = token.spelled(joined)
         elif text == "." and [earlier.text for earlier in kept[-2:]] == [".", "."]:
             kept[-2:] = [token.spelled(r"\dots")]
-        elif text == "}" and kept and kept[-1].text == "{" and (len(kept) < 2 or kept[-2].text[0] not in "\\}"):
+        elif (
+            text == "}" and kept and kept[-1].text == "{" and (len(kept) < 2 or kept[-2].text[0] not in "\\}")
+        ):
             kept.pop()
         elif text:
             kept.append(token if text == token.text else token.spelled(text))
@@ -118,7 +124,9 @@ def _rewrite(token: Token, stream: Stream) -> str:
         if formula is None:
             return _as_text(text, content)
         inside = [part for part in content if part.text != "$"]
-        stream.push([*[token.spelled(r"\mathbf")] * bool(formula[1]), token.spelled("{"), *inside, token.spelled("}")])
+        stream.push(
+            [*[token.spelled(r"\mathbf")] * bool(formula[1]), token.spelled("{"), *inside, token.spelled("}")]
+        )
         return ""
     if text in _STACKED:
         return _stacked(token, stream)

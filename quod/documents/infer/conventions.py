@@ -31,20 +31,36 @@ def conventions(use: Term, notes: Notes) -> Iterator[Definition]:
     if use.kind is not Kind.NAME:
         return
     letter = letter_of(use.text)
-    if use.text.startswith(r"\bar{") and not use.call and (count := show(use.sub) or show(notes.count_of(use.text[5:-1]))):
+    if (
+        use.text.startswith(r"\bar{")
+        and not use.call
+        and (count := show(use.sub) or show(notes.count_of(use.text[5:-1])))
+    ):
         if not use.sub or count in "nNmM":
             member = name(use.text[5:-1], (name("i"),)).but(bold=use.bold)
             mean = formula(rf"\frac{{1}}{{{count}}} \sum_{{i=1}}^{{{count}}} x")
-            yield Definition(use.but(sup=()), (mean[0], mean[1].but(call=(member,))), custom=f"{plain_name(use.text)} is a mean")
+            yield Definition(
+                use.but(sup=()),
+                (mean[0], mean[1].but(call=(member,))),
+                custom=f"{plain_name(use.text)} is a mean",
+            )
     elif use.text == r"\sigma" and use.call and not use.sub:
-        yield Definition(name(use.text).but(call=(name("t"),)), formula(r"\frac{1}{1 + e^{-t}}"), custom="σ is the logistic function")
+        yield Definition(
+            name(use.text).but(call=(name("t"),)),
+            formula(r"\frac{1}{1 + e^{-t}}"),
+            custom="σ is the logistic function",
+        )
     elif letter.lower() == "softmax" and use.call and use.sub:
         whole = use.but(sub=(), sup=())
         yield Definition(use.but(sup=()), (Term(Kind.GROUP, "(", ((whole,),), use.sub),))
     elif use.text in ("B", r"\text{B}") and sum(term.text == "," for term in use.call) == 1:
         head = name(use.text).but(call=parse("a, b"))
         gamma = [name(r"\Gamma").but(call=parse(argument)) for argument in ("a", "b", "a + b")]
-        yield Definition(head, (Term(Kind.COMMAND, r"\frac", (tuple(gamma[:2]), (gamma[2],))),), custom="B is the beta function")
+        yield Definition(
+            head,
+            (Term(Kind.COMMAND, r"\frac", (tuple(gamma[:2]), (gamma[2],))),),
+            custom="B is the beta function",
+        )
     # Authors drop the hats of estimates once they are fitting them.
     for hatted in notes.definitions(rf"\hat{{{use.text}}}"):
         if not any(term.text == use.text for term in walk(hatted.body)) and any(

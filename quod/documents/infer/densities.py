@@ -2,6 +2,7 @@ r"""The sum, product and Bayes rules: each `p(a \mid b)` is a ratio of joint den
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from string import ascii_letters
 
 from quod.documents.terms.calls import EVENTS
@@ -37,36 +38,63 @@ def as_joints(density: Term) -> list[Term]:
 
 
 class Joints:
-    """The densities of one formula, which authors write with their parameters or without."""
+    """The densities of one formula, which authors write with their parameters or without.
 
-    def __init__(self, terms: list[Term]) -> None:
+    `summed` are the indices that list all the values of a variable.
+    """
+
+    def __init__(self, terms: list[Term], summed: set[str]) -> None:
         densities = [term for term in terms if is_density(term)]
         drawn = {show(part) for term in densities for part in _arguments(split(term.call, r"\mid", ";")[0])}
-        arguments = {show(part): part for term in densities for joint in as_joints(term) for part in _arguments(joint.call)}
+        arguments = {
+            show(part): part
+            for term in densities
+            for joint in as_joints(term)
+            for part in _arguments(joint.call)
+        }
         fixed = [part for text, part in arguments.items() if text not in drawn]
         fixed = [part for part in fixed if len(part) == 1 and letter_of(part[0].text) not in ascii_letters]
         # Two values of one parameter, such as the old and the new of EM, must stay apart.
-        versions = Counter((letter_of(part[0].text), show(part[0].sub).isdecimal() and show(part[0].sub)) for part in fixed)
-        self._parameters = set(map(show, fixed)) if all(number == 1 for number in versions.values()) else set()
+        versions = Counter(
+            (letter_of(part[0].text), show(part[0].sub).isdecimal() and show(part[0].sub)) for part in fixed
+        )
+        self._parameters = (
+            set(map(show, fixed)) if all(number == 1 for number in versions.values()) else set()
+        )
         outcomes: dict[str, list[Row]] = defaultdict(list)
         for part in arguments.values():
             outcomes[_variable_of(part)].append(part)
-        listed = [parts for parts in outcomes.values() if len(parts) == 2 and not any(t.sub for t in parts[0][:1])]
+        listed = [
+            parts for parts in outcomes.values() if len(parts) == 2 and not any(t.sub for t in parts[0][:1])
+        ]
         self._outcomes = listed[0] if len(listed) == 1 else []
+        self._marginals: dict[Term, tuple[Term, Term]] = {}
+        for density in densities:
+            for given in self._joints(density):
+                members = [part for part in given if len(part) == 1 and summed & free_names(part[0].sub[:1])]
+                if len(members) == 1:
+                    rest = _joint(density, [part for part in given if part != members[0]])
+                    self._marginals.setdefault(rest, (members[0][0].sub[0], _joint(density, given)))
 
-    def ratio(self, density: Term) -> list[Row]:
-        """The numerator and the denominator. Where a variable has two outcomes, a joint without it adds them."""
-        joints = [
+    def _joints(self, density: Term) -> list[list[Row]]:
+        return [
             [part for part in _arguments(joint.call) if show(part) not in self._parameters]
             for joint in as_joints(density)
         ]
+
+    def ratio(self, density: Term, symbol: Callable[[Term], Term]) -> list[Row]:
+        """The numerator and the denominator. A joint that lacks a variable adds up its outcomes, if they show."""
         totals: list[Row] = []
-        for arguments in [*joints, []][:2]:
+        for arguments in [*self._joints(density), []][:2]:
+            joint = _joint(density, arguments)
             if self._outcomes and not any(part in self._outcomes for part in arguments):
-                first, second = (_joint(density, [*arguments, outcome]) for outcome in self._outcomes)
+                first, second = (symbol(_joint(density, [*arguments, outcome])) for outcome in self._outcomes)
                 totals.append((first, sign("+"), second))
+            elif joint in self._marginals:
+                index, whole = self._marginals[joint]
+                totals.append((Term(Kind.BINDER, r"\sum", ((index,),), (index,), call=(symbol(whole),)),))
             elif arguments:
-                totals.append((_joint(density, arguments),))
+                totals.append((symbol(joint),))
         return totals or [(number(1),)]
 
 
@@ -88,8 +116,14 @@ def marginalised(total: Term) -> Row | None:
             if is_density(term) and not term.sup:
                 for joint, direction in zip(as_joints(term), (1, -1), strict=False):
                     powers[joint] += power * direction
-            elif (term.text == r"\frac" or term.is_bracket) and not term.sup and variable in free_names((term,)):
-                if not all(collect(part, power * way) for part, way in zip(term.parts, (1, -1), strict=False)):
+            elif (
+                (term.text == r"\frac" or term.is_bracket)
+                and not term.sup
+                and variable in free_names((term,))
+            ):
+                if not all(
+                    collect(part, power * way) for part, way in zip(term.parts, (1, -1), strict=False)
+                ):
                     return False
             elif variable in free_names((term,)) or (term.kind is Kind.SIGN and term.text != r"\cdot"):
                 return False

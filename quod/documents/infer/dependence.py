@@ -6,7 +6,9 @@ from quod.documents.terms.term import Kind, Row, Term, free_names, rewrite, show
 def reached(derivative: Term) -> set[str]:
     """The letters of its operand that its variable is, or is an entry or a row of."""
     letters = {term.text for term in derivative.parts[0][:1]}
-    return {form for text in letters for form in (text, text.lower(), text.upper())} & free_names(derivative.call)
+    return {form for text in letters for form in (text, text.lower(), text.upper())} & free_names(
+        derivative.call
+    )
 
 
 def with_dependence(rows: list[Row]) -> list[Row]:
@@ -18,12 +20,19 @@ def with_dependence(rows: list[Row]) -> list[Row]:
     alone = {
         term.call[0].text
         for term in derivatives
-        if len(term.call) == 1 and term.call[0].kind is Kind.NAME and not term.call[0].call and not reached(term)
+        if len(term.call) == 1
+        and term.call[0].kind is Kind.NAME
+        and not term.call[0].call
+        and not reached(term)
     }
     if any(map(reached, derivatives)):
         alone -= {"x", "y"}  # data, whose derivative is written out on its way to 0
 
     def applied(term: Term) -> Term:
-        return term.but(call=variable) if term.text in alone and term.kind is Kind.NAME and not term.call else term
+        return (
+            term.but(call=variable)
+            if term.text in alone and term.kind is Kind.NAME and not term.call
+            else term
+        )
 
     return [rewrite(row, lambda terms: tuple(map(applied, terms))) for row in rows]

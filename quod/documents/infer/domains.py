@@ -10,6 +10,9 @@ from quod.tree.givens import Givens
 from quod.tree.node import Node
 from quod.tree.walk import subtrees, unfold
 
+# Of the variable of a named density, by how the name starts.
+_SUPPORTS = {r"\text{ber": "binary", r"\text{bin": "integer", r"\text{poi": "integer", r"\text{bet": "chance"}
+
 
 def traits_by_use(rows: list[Row], symbols: Symbols) -> dict[Key, set[str]]:
     """What is under a logarithm is positive, a `p` in `\\log(1 - p)` is a chance, and the `n` of `n!` whole."""
@@ -41,15 +44,23 @@ def traits_by_use(rows: list[Row], symbols: Symbols) -> dict[Key, set[str]]:
             elif term.text == known.INDICATOR and len(sides := split(term.call, "=", r"\ne")) == 2:
                 for name, value in zip(sides, sides[::-1], strict=True):
                     if len(name) == 1:
-                        mark(name[0], {"0": "binary", "1": "binary", "- 1": "sign"}.get(show(value), "integer"))
+                        mark(
+                            name[0], {"0": "binary", "1": "binary", "- 1": "sign"}.get(show(value), "integer")
+                        )
+            elif term.call and (support := _SUPPORTS.get(term.text.lower()[:9])):
+                mark(term.call[0], support)
             elif term.text == r"\Gamma":
                 for inner in walk(term.call):
                     mark(inner, "positive")
             elif term.kind is not Kind.BINDER and any(part.kind is not Kind.NUMBER for part in term.sup):
                 if TRANSPOSE not in term.sup and show(term.sup) != "- 1":
                     positive((term.but(sup=()),))
-            counted = term.parts if term.text == r"\binom" else (term.sub[1:], term.sup) if _counts(term) else ()
-            for inner in walk((*(part for parts in counted for part in parts), *([term] * _is_factorial(following)))):
+            counted = (
+                term.parts if term.text == r"\binom" else (term.sub[1:], term.sup) if _counts(term) else ()
+            )
+            for inner in walk(
+                (*(part for parts in counted for part in parts), *([term] * _is_factorial(following)))
+            ):
                 mark(inner, "integer")
     return traits
 

@@ -12,7 +12,7 @@ from quod.documents.terms.patterns import Binding, indices, match, substitute
 from quod.documents.terms.term import Kind, Row, Term, bracketed, free_names, show, split, walk
 
 _MAX_ROUNDS = 10
-_MAX_TERMS = 300
+_MAX_TERMS = 250
 _ALTERNATIVES = 3
 
 
@@ -85,7 +85,9 @@ class Expander:
             wanted = [
                 definition
                 for row, other in ((pair.first, pair.second), (pair.second, pair.first))
-                for definition in self._wanted(row, _identities(other) if reach is _Reach.UNSHARED else set(), varied)
+                for definition in self._wanted(
+                    row, _identities(other) if reach is _Reach.UNSHARED else set(), varied
+                )
                 if pair.used.count(definition) < 2
                 and (reach is _Reach.UNSHARED or not definition.is_doubtful)
                 and (reach is not _Reach.CUSTOMS or not definition.source or r"\bar" in definition.head.text)
@@ -162,8 +164,11 @@ class Expander:
         for written in row:
             term = written.mapped(self._with_variables)
             if term.is_derivative and not term.parts[0]:
-                heads = (found.head for found in self._notes.definitions(term.call[0].text if term.call else ""))
-                parameters = next((split(head.call, *SEPARATORS)[0] for head in heads if head.call), ())
+                heads = (
+                    found.head for found in self._notes.definitions(term.call[0].text if term.call else "")
+                )
+                firsts = (split(head.call, *SEPARATORS)[0] for head in heads)
+                parameters = next((first for first in firsts if len(first) == 1), ())
                 term = term.but(parts=(parameters or self._notes.variable,))
             terms.append(term)
         return tuple(terms)

@@ -17,7 +17,9 @@ Costs = dict[int, float]
 
 def _prior(key: Key, use: Term, notes: Notes, has_arrays: bool) -> Costs:
     if key.indices == FUNCTION:
-        return {NUMBER: float(use.bold), ENTRYWISE: 1, VECTOR: 2 - 2 * use.bold} if has_arrays else {NUMBER: 0}
+        return (
+            {NUMBER: float(use.bold), ENTRYWISE: 1, VECTOR: 2 - 2 * use.bold} if has_arrays else {NUMBER: 0}
+        )
     if key.indices == 2:
         return {NUMBER: 0}
     letter = known.letter_of(use.text)
@@ -32,10 +34,12 @@ def _prior(key: Key, use: Term, notes: Notes, has_arrays: bool) -> Costs:
         costs = {MATRIX: 0, VECTOR: 1, NUMBER: 1.2}
     else:
         costs = {NUMBER: 0, VECTOR: 1, MATRIX: 1.1 if is_capital else 3, ROW_VECTOR: 3.5}
-    is_member = bool(key.indices) or any(part.kind is Kind.NAME and is_index_letter(part.text) for part in use.sub)
+    is_member = bool(key.indices) or any(
+        part.kind is Kind.NAME and is_index_letter(part.text) for part in use.sub
+    )
     sizes = notes.sizes(use.text, is_member)
     said = notes.kinds.get(key) if sizes is None else ROW_VECTOR if sizes[:1] == ("1",) else len(sizes)
-    if said is not None and not (use.bold and said == NUMBER):
+    if said is not None and not (use.bold and costs.get(said, 0) >= 3 and said != ROW_VECTOR):
         costs = {kind: cost + (1.4 if sizes is None else 3) for kind, cost in costs.items()} | {said: 0}
     return costs
 
@@ -66,7 +70,10 @@ def fitted(rows: list[Row], symbols: Symbols, notes: Notes, fixed: dict[Key, int
     """The cheapest layout that changing one or two symbols at a time reaches."""
     terms = [term for row in rows for term in walk(row)]
     has_arrays = any(
-        term.bold or term.text in _ARRAY_SIGNS or TRANSPOSE in term.sup or (term.is_bracket and len(term.sub) == 2)
+        term.bold
+        or term.text in _ARRAY_SIGNS
+        or TRANSPOSE in term.sup
+        or (term.is_bracket and len(term.sub) == 2)
         for term in terms
     ) or any(notes.kinds.get(key) or notes.sizes(key.stem, bool(key.indices)) for key in symbols.uses)
     priors = {
@@ -87,7 +94,9 @@ def fitted(rows: list[Row], symbols: Symbols, notes: Notes, fixed: dict[Key, int
 
     plain = {key: min(costs, key=costs.__getitem__) for key, costs in priors.items()}
     placed = {symbols.key(term) for row in rows for term in _where_vectors_stand(row)}
-    vectors = {key: VECTOR for key in plain if key in placed and plain[key] == NUMBER and VECTOR in priors[key]}
+    vectors = {
+        key: VECTOR for key in plain if key in placed and plain[key] == NUMBER and VECTOR in priors[key]
+    }
     cost, best = min(scored(plain), scored(plain | vectors), key=lambda found: found[0])
     width = 1
     while best.cost >= (1, 1.5, MISFIT)[min(width, 3) - 1] and width < 4:
@@ -102,4 +111,5 @@ def fitted(rows: list[Row], symbols: Symbols, notes: Notes, fixed: dict[Key, int
             if other[0] < cost:
                 cost, best = other
         width = 1 if cost < before else width + 1
+    best.is_forced = any(priors[key][kind] >= 3 for key, kind in best.kinds.items())
     return best

@@ -61,7 +61,11 @@ def forms(left: Row, relation: str, right: Row, subject: Row) -> Iterator[Form]:
     if relation == "=" and _is_optimum(left) and _is_optimum(right):
         yield from _objectives(left[0], right[0])
         return
-    if any(term.text == known.EXPECTATION for term in left + right) and _is_linear(left) and _is_linear(right):
+    if (
+        any(term.text == known.EXPECTATION for term in left + right)
+        and _is_linear(left)
+        and _is_linear(right)
+    ):
         note = "the same holds without the expectations"
         yield Form(_pointwise(left), relation, _pointwise(right), note, small, is_exact=False)
     yield Form(left, relation, right, "", small, is_exact=not is_loose)
@@ -77,18 +81,25 @@ def _objectives(first: Term, second: Term) -> Iterator[Form]:
         is_exact = not first.text.startswith(r"\arg")
         yield Form(first.call, "=", second.call, "the objectives are equal", is_exact=is_exact)
     if first.text.startswith(r"\arg") and second.text.startswith(r"\arg"):
-        variables = frozenset(term.text for term in walk(split(first.sub, r"\in")[0]) if term.kind is Kind.NAME)
+        variables = frozenset(
+            term.text for term in walk(split(first.sub, r"\in")[0]) if term.kind is Kind.NAME
+        )
         rises = tuple(
-            bracketed((bracketed(row), sign("-"), bracketed(_moved(row, variables)))) for row in (first.call, second.call)
+            bracketed((bracketed(row), sign("-"), bracketed(_moved(row, variables))))
+            for row in (first.call, second.call)
         )
         way = r"\ge" if first.text == second.text else r"\le"
         note = "the objectives order all points alike"
-        yield Form(rises, way, (number(0),), note, is_exact=_is_explicit(first.call, second.call), is_even=True)
+        yield Form(
+            rises, way, (number(0),), note, is_exact=_is_explicit(first.call, second.call), is_even=True
+        )
 
 
 def _is_explicit(left: Row, right: Row) -> bool:
     """Whether the right side brings in nothing new, and neither has an unknown function."""
-    unknown = any(term.kind is Kind.NAME and term.call and not is_built_in(term) for term in walk(left + right))
+    unknown = any(
+        term.kind is Kind.NAME and term.call and not is_built_in(term) for term in walk(left + right)
+    )
     return not unknown and free_names(right) <= free_names(left)
 
 
@@ -130,7 +141,9 @@ def _up_to_constant(left: Row, right: Row, variables: frozenset[str], operator: 
 
     note = f"up to a constant in {', '.join(map(plain_name, sorted(variables)))}"
     first, second = joined(left, _moved(right, variables)), joined(_moved(left, variables), right)
-    return Form(first, "=", second, note, is_exact=_is_explicit(left, right) and variables <= free_names(right))
+    return Form(
+        first, "=", second, note, is_exact=_is_explicit(left, right) and variables <= free_names(right)
+    )
 
 
 def _moved(row: Row, variables: frozenset[str]) -> Row:

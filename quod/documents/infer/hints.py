@@ -14,7 +14,12 @@ _SETS = {
 }  # fmt: skip
 _PAIRS = {"0 , 1": "binary", "- 1 , 1": "sign", "- 1 , + 1": "sign", "+ 1 , - 1": "sign", r"\pm 1": "sign"}
 _REALS = (r"\mathbb{R}", "R", r"\mathcal{R}", r"\Re")
-_BOUNDS = {">": "positive", r"\ge": "positive", r"\succ": "positive definite", r"\succeq": "positive semidefinite"}
+_BOUNDS = {
+    ">": "positive",
+    r"\ge": "positive",
+    r"\succ": "positive definite",
+    r"\succeq": "positive semidefinite",
+}
 _RANKS = {"matrix": 2, "vector": 1, "number": 0}
 
 
@@ -49,8 +54,14 @@ def stated(relation: Relation) -> Iterator[Hint]:
             yield _member(name, right[0])
         elif sign in (r"\sim", IID):
             is_law = len(right) == 1 and bool(right[0].call)
-            yield Hint(name, frozenset({"random", *(["iid"] if name.sub else [])}), law=right if is_law else ())
-            if is_law and right[0].text in (NORMAL, "N") and len(parameters := split(right[0].call, ",")) == 2:
+            yield Hint(
+                name, frozenset({"random", *(["iid"] if name.sub else [])}), law=right if is_law else ()
+            )
+            if (
+                is_law
+                and right[0].text in (NORMAL, "N")
+                and len(parameters := split(right[0].call, ",")) == 2
+            ):
                 yield from (Hint(matrix, frozenset({"covariance"})) for matrix in subjects(parameters[1]))
         elif sign in _BOUNDS and relation.right.is_zero:
             yield Hint(name, frozenset({_BOUNDS[sign]}))

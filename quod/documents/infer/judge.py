@@ -53,7 +53,9 @@ class Judge:
 
     def consequence(self, relation: Relation, before: Relation) -> Finding:
         rows = [(*step.left.row, sign(_plain(step.sign)), *step.right.row) for step in (relation, before)]
-        solved = relation.left.row[:1] if len(relation.left.row) == 1 and not relation.left.row[0].call else ()
+        solved = (
+            relation.left.row[:1] if len(relation.left.row) == 1 and not relation.left.row[0].call else ()
+        )
         is_equation = _plain(relation.sign) == _plain(before.sign) == "="
         for pair in self._versions(Pair(*rows), frozenset(map(identity, solved))):
             for coarse in (True, False):
@@ -66,7 +68,9 @@ class Judge:
                 if not new <= old or self._trial.run([pair.second], coarse, _alone, (), Effort.PLAIN).holds:
                     continue
                 claims = partial(_implications, is_equation)
-                found = self._trial.run([pair.first, pair.second], coarse, claims, self._conditions, Effort.USUAL)
+                found = self._trial.run(
+                    [pair.first, pair.second], coarse, claims, self._conditions, Effort.USUAL
+                )
                 found = replace(found, premises=(before.premise, *found.premises))
                 is_fair = not draft.is_lossy and 2 * len(new) > len(old) and is_equation
                 if self._weigh(found, pair, is_fair, ""):
@@ -122,13 +126,17 @@ class Judge:
             found = self._trial.run([row], coarse, partial(_claims, form), self._conditions, effort)
             is_fair = can_blame and (left == right or (is_close and self._is_even(found)))
             found = replace(found, reading=found.reading + (form.note,) * bool(form.note))
-            odd = ", ".join(sorted(opaque.meanings.get(atom.partition("_")[0], atom) for atom in left ^ right))
+            odd = ", ".join(
+                sorted(opaque.meanings.get(atom.partition("_")[0], atom) for atom in left ^ right)
+            )
             if self._weigh(found, pair, is_fair, odd):
                 return self._sourced(found, pair)
         return None
 
     def _is_even(self, found: Finding) -> bool:
-        return bool(found.fails and found.claim and found.givens and self._trial.is_even(found.claim, found.givens))
+        return bool(
+            found.fails and found.claim and found.givens and self._trial.is_even(found.claim, found.givens)
+        )
 
     def _weigh(self, found: Finding, pair: Pair, is_fair: bool, odd: str) -> bool:
         if found.fails and is_fair and not pair.is_doubtful:
@@ -163,10 +171,13 @@ def _plain(relation: str) -> str:
 
 
 def _with_accents_merged(pair: Pair) -> Iterator[Pair]:
-    r"""Where one formula has `\hat{w}` and the other only `w`, they are likely the same."""
+    r"""Where a step has both `\hat{w}` and `w`, they may be the same."""
     first, second = free_names(pair.first), free_names(pair.second)
-    odd = first ^ second
-    if any(unaccented(text) != text and unaccented(text) in first | second for text in odd):
+    twins = {
+        text for text in first | second if unaccented(text) != text and unaccented(text) in first | second
+    }
+    # Two that each side keeps apart are two.
+    if any(not {text, unaccented(text)} <= first & second for text in twins):
         yield replace(pair, first=without_accents(pair.first), second=without_accents(pair.second))
 
 

@@ -168,7 +168,9 @@ class Notes:
     def facts(self, letters: set[str]) -> list[Relation]:
         """The conditions that share a letter with a step, the latest first."""
         return [
-            fact for fact in reversed(self._here.facts) if letters & free_names(fact.left.row + fact.right.row)
+            fact
+            for fact in reversed(self._here.facts)
+            if letters & free_names(fact.left.row + fact.right.row)
         ]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from quod.documents.infer.densities import Joints, is_density
 from quod.documents.infer.dependence import reached
@@ -41,14 +42,17 @@ class Opaque:
     between the sides does not show, so that a counterexample proves nothing.
     """
 
-    def __init__(self, rows: list[Row], coarse: bool) -> None:
+    def __init__(self, rows: list[Row], coarse: bool, summed: set[str]) -> None:
         terms = [term for row in rows for term in walk(row)]
         self._coarse = coarse
         self._bound = bound_letters(rows)
         self._has_sums = not coarse and any(term.text in known.RANGES for term in terms)
-        self._joints = Joints(terms)
+        self._joints = Joints(terms, summed)
         derivatives = [term for term in terms if term.is_derivative]
-        self._differentiates = any(map(reached, derivatives)) and len({show(t.parts[0]) for t in derivatives}) == 1
+        self._differentiates = (
+            any(map(reached, derivatives)) and len({show(t.parts[0]) for t in derivatives}) == 1
+        )
+        self._logged = _logged(rows, terms) - {term.text for term in terms if term.primes}
         self._spare = iter([letter for letter in _SPARE if all(term.text != letter for term in terms)])
         self._sequences = _sequences(terms, self._bound)
         self._measures = {show(term.sub) for term in terms if term.text in known.MOMENTS}
@@ -77,7 +81,9 @@ class Opaque:
         if is_hard and self._coarse and not varies:
             return self._symbol(term, varying)
         if is_moment:
-            lacks_comma = term.text == known.COVARIANCE and len(term.call) > 1 and len(split(term.call, ",")) == 1
+            lacks_comma = (
+                term.text == known.COVARIANCE and len(term.call) > 1 and len(split(term.call, ",")) == 1
+            )
             is_squared = bool(term.sup) and len(split(term.call, "+", "-")) > 1  # perhaps meant inside
             self.is_lossy |= varies or len(self._measures) > 1 or lacks_comma or is_squared
             call = split(term.call, r"\mid", ";")[0] if len(self._conditions) == 1 else term.call
@@ -101,8 +107,7 @@ class Opaque:
             if self._coarse:
                 return self._symbol(term, varying, is_positive=True)
             parts = tuple(
-                tuple(self._symbol(part, varying, is_positive=True) if part.call else part for part in total)
-                for total in self._joints.ratio(term)
+                self._joints.ratio(term, lambda joint: self._symbol(joint, varying, is_positive=True))
             )
             ratio = Term(Kind.COMMAND, r"\frac", parts) if len(parts) == 2 else parts[0][0]
             return bracketed((ratio,)).but(sup=self.row(term.sup, varying))
@@ -114,15 +119,25 @@ class Opaque:
     def _function(self, term: Term, varying: frozenset[str], mark: str = "") -> Term:
         """A declared function has one name for each number of arguments, and takes its index as one more."""
         arguments = [part for part in split(term.call, *SEPARATORS) if part and part[0].text != r"\{"]
-        running = [(part,) for part in term.sub if part.text in self._bound | varying or (self._has_sums and part.text in "ijkl")]
+        running = [
+            (part,)
+            for part in term.sub
+            if part.text in self._bound | varying or (self._has_sums and part.text in "ijkl")
+        ]
         label = () if running else term.sub
         stem = term.but(call=(), sup=(), primes=0, sub=label)
         names = "".join(map(show, arguments)) if is_density(term) else ""
         key = f"{show((stem,))}{mark}/{len(arguments) + len(running)}{re.sub('_.', '', names)}"
+        is_positive = term.text in self._logged
         if key not in self._names:
-            self._names[key] = self._fresh(show((stem,)) + (r"_{\cdot}" if mark else r"(\cdot)"))
+            self._names[key] = self._fresh(
+                r"\log " * is_positive + show((stem,)) + (r"_{\cdot}" if mark else r"(\cdot)")
+            )
         call = self.row(_commas(running + arguments), varying)
-        return term.but(text=self._names[key], sub=(), call=call, sup=self.row(term.sup, varying))
+        value = term.but(text=self._names[key], sub=(), call=call, sup=())
+        if is_positive:
+            value = bracketed((Term(Kind.OPERATOR, r"\exp"), bracketed((value,))))
+        return value.but(sup=self.row(term.sup, varying))
 
     def _derivative(self, term: Term, varying: frozenset[str]) -> Term:
         variable = term.parts[0]
@@ -143,7 +158,9 @@ class Opaque:
         self.is_lossy |= term.text in known.OPTIMA  # its constraints are often left to the prose
         if term.text in known.RANGES and any(part.text == r"\in" for part in term.sub):
             weight = self._symbol(name(r"\mathbf{1}").but(call=term.sub), varying, is_positive=True)
-            body = (weight, bracketed(body)) if term.text == r"\sum" else (bracketed(body).but(sup=(weight,)),)
+            body = (
+                (weight, bracketed(body)) if term.text == r"\sum" else (bracketed(body).but(sup=(weight,)),)
+            )
             return term.but(sub=index, sup=(), call=body)
         return term.but(call=body)
 
@@ -155,7 +172,8 @@ class Opaque:
         letters = [
             letter
             for letter in dict.fromkeys(inner.text for inner in walk((whole,)))
-            if letter in free and (letter in self._bound or (self._has_sums and letter in scripts and letter in "ijkl"))
+            if letter in free
+            and (letter in self._bound or (self._has_sums and letter in scripts and letter in "ijkl"))
         ]
         numbered = {letter: (name(f"#{place}"),) for place, letter in enumerate(letters)}
         key = show(substitute((whole,), numbered))
@@ -166,7 +184,9 @@ class Opaque:
         symbol = name(self._names[key], tuple(map(name, letters))).but(bold=term.bold)
         if len(letters) > 2:
             symbol = name(symbol.text).but(call=_commas([(part,) for part in symbol.sub]))
-            symbol = bracketed((Term(Kind.OPERATOR, r"\exp"), bracketed((symbol,)))) if is_positive else symbol
+            symbol = (
+                bracketed((Term(Kind.OPERATOR, r"\exp"), bracketed((symbol,)))) if is_positive else symbol
+            )
         return symbol if term.kind is Kind.BINDER else symbol.but(sup=self.row(term.sup, varying))
 
     def _fresh(self, meaning: str) -> str:
@@ -179,6 +199,17 @@ class Opaque:
 
 def _condition(moment: Term) -> Row:
     return moment.call[len(split(moment.call, r"\mid", ";")[0]) :]
+
+
+def _logged(rows: list[Row], terms: list[Term]) -> set[str]:
+    """The names whose logarithm is taken, alone or in a product."""
+    arguments = [
+        second.parts[0] if second.is_bracket else (second,)
+        for row in (*rows, *(inner for term in terms for inner in term.rows))
+        for first, second in pairwise(row)
+        if first.text in (r"\log", r"\ln")
+    ]
+    return {term.text for row in arguments if len(split(row, "-")) == 1 for term in row}
 
 
 def _commas(parts: list[Row]) -> Row:

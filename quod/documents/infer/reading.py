@@ -44,7 +44,7 @@ _CUSTOMS = {
     Charity.BINARY: ("binary", set("ytz")),
     Charity.SIGNS: ("sign", set("yts")),
     Charity.ORTHOGONAL: ("orthogonal", set("UVQPR")),
-    Charity.IDEMPOTENT: ("idempotent", set("HPM")),
+    Charity.IDEMPOTENT: ("idempotent", set("HP")),
 }
 _RANGES = {
     "sign": r"\in \{-1, 1\}", "binary": r"\in \{0, 1\}", "chance": r"\in (0, 1)", "signed": r"\in (-1, 1)",
@@ -57,11 +57,12 @@ class Draft:
 
     def __init__(self, rows: Sequence[Row], notes: Notes, coarse: bool) -> None:
         values = Values(list(rows))
-        rows = rows if coarse else with_dependence([values.row(row) for row in rows])
-        self.opaque = Opaque(list(rows), coarse)
+        listed = [values.row(row) for row in rows]
+        rows = rows if coarse else with_dependence(listed)
+        self.opaque = Opaque(list(rows), coarse, set(values.indices.values()))
         self.rows = normalised([self.opaque.row(row) for row in rows])
         self.symbols = Symbols(self.rows, notes)
-        self.is_lossy = values.is_lossy or self.opaque.is_lossy
+        self.is_lossy = values.is_lossy or (coarse and values.sums_densities) or self.opaque.is_lossy
 
 
 class Reading:
@@ -71,7 +72,9 @@ class Reading:
         rows, positive = draft.rows, draft.opaque.positive
         self.symbols = symbols = draft.symbols
         self._notes = notes
-        self._declared = {key: sizes for key in symbols.uses if (sizes := _sizes_given(key, declared)) is not None}
+        self._declared = {
+            key: sizes for key in symbols.uses if (sizes := _sizes_given(key, declared)) is not None
+        }
         kinds = {key: max(0, len(sizes) - key.indices) for key, sizes in self._declared.items()}
         self.layout = layout = fitted(rows, symbols, notes, kinds)
         for key, sizes in self._declared.items():
@@ -83,23 +86,39 @@ class Reading:
         self.rows = [substitute(rewrite(row, self._with_ranges), self._equated) for row in rows]
         self._traits = traits_by_use(rows, symbols)
         for key, uses in symbols.uses.items():
-            said = notes.traits(uses[0].text) - ({"binary", "sign"} if "positive" in self._traits[key] else set())
+            said = notes.traits(uses[0].text) - (
+                {"binary", "sign"} if "positive" in self._traits[key] else set()
+            )
             self._traits[key] |= said | ({"positive"} if uses[0].text in positive else set())
         picked = (index for uses in symbols.uses.values() for use in uses for index in symbols.picks(use))
-        brackets = (index for row in rows for term in walk(row) if term.is_bracket for index in symbols.picks(term))
-        self._sizes = sorted({size for size in self._names.values() if not size.isdecimal() and " " not in size})
+        brackets = (
+            index for row in rows for term in walk(row) if term.is_bracket for index in symbols.picks(term)
+        )
+        self._sizes = sorted(
+            {size for size in self._names.values() if not size.isdecimal() and " " not in size}
+        )
         self._indices = sorted(
-            {part.text for index in (*picked, *brackets, *layout.compared) for part in index if Key(part.text, 0) in symbols.uses}
+            {
+                part.text
+                for index in (*picked, *brackets, *layout.compared)
+                for part in index
+                if Key(part.text, 0) in symbols.uses
+            }
             - {*self._sizes, *self._equated}
         )
         self._random_by_use = self._random(rows)
 
     def _with_ranges(self, row: Row) -> Row:
         return tuple(
-            term.but(sub=(*term.sub, sign("="), number(1)), sup=parse(self._size(self.layout.range_of(term.bound))))
+            term.but(
+                sub=(*term.sub, sign("="), number(1)), sup=parse(self._size(self.layout.range_of(term.bound)))
+            )
             if term.bound and term.text in known.RANGES and len(term.sub) == 1 and not term.sup
             else term.but(sup=parse(self._size(self.layout.range_of(term.bound))))
-            if term.bound and term.text in known.RANGES and show(term.sub[1:2]) in ("=", r"\ne") and not term.sup
+            if term.bound
+            and term.text in known.RANGES
+            and show(term.sub[1:2]) in ("=", r"\ne")
+            and not term.sup
             else term
             for term in row
         )
@@ -114,8 +133,15 @@ class Reading:
             for row in self.rows
             for term in walk(row)
         )  # fmt: skip
-        return is_plain and bool(arrays) and all(
-            self.symbols.uses[key][0].bold or self._notes.sizes(key.stem, bool(key.indices)) for key in arrays
+        return (
+            is_plain
+            and len(self.rows) == 1
+            and bool(arrays)
+            and not self.layout.is_forced
+            and all(
+                self.symbols.uses[key][0].bold or self._notes.sizes(key.stem, bool(key.indices))
+                for key in arrays
+            )
         )
 
     @property
@@ -172,7 +198,9 @@ class Reading:
             index = next((part.text for term in walk(law) for part in term.sub if part.text in "ijn"), "")
             if key.indices and index:
                 count = self._size(self.layout.axes(key)[0])
-                lines.append(rf"{key.stem}_{index} \sim {show(law)} \text{{ for }} {index} = 1, \dots, {count}")
+                lines.append(
+                    rf"{key.stem}_{index} \sim {show(law)} \text{{ for }} {index} = 1, \dots, {count}"
+                )
             else:
                 lines.append(rf"{self._subject(key)} \sim {show(law)}")
         random = [key for key in keys if key in self.random and key not in self.ties]
@@ -188,7 +216,12 @@ class Reading:
                 yield rf"{index} \in \{{1, \dots, {size}\}}"
         for first, second in combinations(ranges, 2):
             if ranges[first] == ranges[second] and charities & {Charity.SAME_INDEX, Charity.USUAL}:
-                yield f"{first} = {second}" if Charity.SAME_INDEX in charities else rf"{first} \ne {second}"
+                is_said = any(self._notes.definitions(first)) or any(self._notes.definitions(second))
+                yield (
+                    f"{first} = {second}"
+                    if Charity.SAME_INDEX in charities and is_said
+                    else rf"{first} \ne {second}"
+                )
 
     def _with_charity(self, key: Key, charities: frozenset[Charity]) -> set[str]:
         use = self.symbols.uses[key][0]
@@ -208,9 +241,21 @@ class Reading:
         if Charity.USUAL in charities and self.layout.kinds[key] == NUMBER and key not in self.random:
             traits |= {"chance"} if "integer" not in traits else set()
         for charity, (trait, customary) in _CUSTOMS.items():
-            if charity in charities and not (trait in _RANGES and "positive" in traits) and (letter in customary or (trait == "simplex" and not letter)):
+            if trait in ("orthogonal", "idempotent") and (
+                self._notes.hints(use.text) or len(self.symbols.uses[key]) < 2
+            ):
+                continue
+            if (
+                charity in charities
+                and not (trait in _RANGES and "positive" in traits)
+                and (letter in customary or (trait == "simplex" and not letter))
+            ):
                 traits.add(trait)
-        if Charity.CENTRED in charities and key in self.random and letter in ("epsilon", "varepsilon", *"euzZnv"):
+        if (
+            Charity.CENTRED in charities
+            and key in self.random
+            and letter in ("epsilon", "varepsilon", *"euzZnv")
+        ):
             traits.add("centred")
         return traits
 
@@ -223,7 +268,10 @@ class Reading:
         if key in self.random:
             yield rf"{subject} \text{{ random in }} {space}"
             if "centred" in traits:
-                yield rf"\mathbb{{E}}[{key.stem}{'_i' * key.indices}] = 0" + r" \text{ for all } i" * key.indices
+                yield (
+                    rf"\mathbb{{E}}[{key.stem}{'_i' * key.indices}] = 0"
+                    + r" \text{ for all } i" * key.indices
+                )
             if bounds and not sizes:
                 yield f"{subject} {bounds}"
             return
@@ -233,7 +281,9 @@ class Reading:
         else:
             yield rf"{subject} \in {space}"
         entry = key.stem + ("_a", "_{ab}")[len(sizes) > 1]
-        has_entries = any(other.stem == key.stem and other.indices == len(sizes) for other in self.symbols.uses)
+        has_entries = any(
+            other.stem == key.stem and other.indices == len(sizes) for other in self.symbols.uses
+        )
         if own and bounds and has_entries:
             yield rf"{entry} {bounds} \text{{ for all }} {'a, b'[: 3 * len(sizes) - 2]}"
         if "simplex" in traits and 0 < len(sizes) < 3 and has_entries:

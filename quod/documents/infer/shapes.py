@@ -28,6 +28,7 @@ class Layout:
         self.kinds = kinds
         self.cost = 0.0
         self.misfits = 0
+        self.is_forced = False  # a symbol had to take a shape that its looks speak against
         self.arguments: dict[str, list[Shape]] = {}
         self.unbounded: list[str] = []  # the indices of sums with no end written
         self.compared: list[Row] = []  # the `i` of each `j \ne i` under a sum
@@ -82,7 +83,11 @@ class Layout:
         return ("unknown", next(self._unknowns))
 
     def _same(self, first: Shape, second: Shape) -> None:
-        if self._layout_is_free and (first[0] == 1) != (second[0] == 1) and (first[1] == 1) != (second[1] == 1):
+        if (
+            self._layout_is_free
+            and (first[0] == 1) != (second[0] == 1)
+            and (first[1] == 1) != (second[1] == 1)
+        ):
             second = second[::-1]
         self.join(first[0], second[0])
         self.join(first[1], second[1])
@@ -128,7 +133,9 @@ class Layout:
             else:
                 shape = self._factor(term)
             if shape == SCALAR:
-                self.cost += 1.5 * (result != SCALAR and not joint and term.kind is Kind.NAME and not term.call)
+                self.cost += 1.5 * (
+                    result != SCALAR and not joint and term.kind is Kind.NAME and not term.call
+                )
             elif joint == "/":
                 self._misfit()
             elif result == SCALAR:
@@ -252,7 +259,9 @@ class Layout:
         ends = [part.text for part in term.sup if part.kind is Kind.NAME or len(term.sup) == 1]
         is_size = bool(ends) and ends[0] not in outer and ends[0] != r"\infty" and not term.sup[0].sub
         self.unbounded += [term.bound] * (not term.sup)
-        is_sum = all(part.text in "+-" or (part.kind <= Kind.NUMBER and not any(part.rows)) for part in term.sup)
+        is_sum = all(
+            part.text in "+-" or (part.kind <= Kind.NUMBER and not any(part.rows)) for part in term.sup
+        )
         end = show(term.sup) if is_sum and len(term.sup) == 3 else "".join(ends[:1])
         self._ranges[term.bound] = end if is_size else ("index", term.bound)
         if len(term.sub) == 3 and term.sub[1].text == r"\ne":

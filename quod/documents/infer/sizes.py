@@ -15,7 +15,9 @@ def tie_rows(layout: Layout, symbols: Symbols, as_columns: bool) -> dict[Key, st
     ties = {}
     for key in symbols.uses:
         stem = letter_of(key.stem).upper()
-        matrix = next((other for other in symbols.uses if other.stem == stem and len(layout.axes(other)) == 2), None)
+        matrix = next(
+            (other for other in symbols.uses if other.stem == stem and len(layout.axes(other)) == 2), None
+        )
         if key.indices == 1 and key.stem.islower() and matrix and len(own := layout.axes(key)) == 2:
             axes = layout.axes(matrix)
             height, width, members, length = map(layout.find, axes + own)
@@ -29,8 +31,12 @@ def tie_rows(layout: Layout, symbols: Symbols, as_columns: bool) -> dict[Key, st
 def name_sizes(layout: Layout, symbols: Symbols, notes: Notes) -> dict[Size, str]:
     """By what the prose says, else by a letter of the step that could be that size, else by a new one."""
     names: dict[Size, str] = {}
-    indices = {index[0].text for uses in symbols.uses.values() for use in uses for index in symbols.picks(use)}
-    axes = [(key, place, layout.find(axis)) for key in symbols.uses for place, axis in enumerate(layout.axes(key))]
+    indices = {
+        index[0].text for uses in symbols.uses.values() for use in uses for index in symbols.picks(use)
+    }
+    axes = [
+        (key, place, layout.find(axis)) for key in symbols.uses for place, axis in enumerate(layout.axes(key))
+    ]
     for key, place, size in axes:
         said = notes.sizes(key.stem.partition("_")[0], bool(key.indices)) or ()
         said = tuple(name for name in said if name != "1")
@@ -43,13 +49,22 @@ def name_sizes(layout: Layout, symbols: Symbols, notes: Notes) -> dict[Size, str
     spare = chain("ndmrs", (f"n_{number}" for number in count(1)))
     others = [layout.range_of(index) for index in sorted(indices) if Key(index, 0) in symbols.uses]
     others += map(layout.range_of, layout.unbounded)
-    for is_count, size in [*((place < key.indices, size) for key, place, size in axes), *((True, s) for s in others)]:
+    for is_count, size in [
+        *((place < key.indices, size) for key, place, size in axes),
+        *((True, s) for s in others),
+    ]:
         if size not in names:
             used = {*names.values(), *indices}
             letters = _COUNTS if is_count else _DIMENSIONS
             own = [name for name in letters if name not in used and _is_number(name, layout, symbols)]
             own = [name for name in own if name != "p" or r"\pi" in symbols.free]
-            names[size] = size if isinstance(size, str) else own[0] if own else next(n for n in spare if n not in used | taken)
+            names[size] = (
+                size
+                if isinstance(size, str)
+                else own[0]
+                if own
+                else next(n for n in spare if n not in used | taken)
+            )
     return names
 
 

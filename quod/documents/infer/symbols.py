@@ -52,7 +52,10 @@ class Symbols:
         self._terms = [term for row in rows for term in walk(row)]
         every_row = [*rows, *(inner for term in self._terms for inner in term.rows if inner)]
         self._listed = {
-            inner.text for row in every_row if any(term.text == r"\dots" for term in row) for inner in walk(row)
+            inner.text
+            for row in every_row
+            if any(term.text == r"\dots" for term in row)
+            for inner in walk(row)
         }
         self._pi_is_free = bool(notes.hints(r"\pi")) or any(r"1 - \pi" in show(row) for row in rows)
         self._indexed = self._indexed_letters(notes)
@@ -81,7 +84,9 @@ class Symbols:
                  or notes.sizes(term.text, False))
         }  # fmt: skip
         bare = {term.text for term in names if not term.sub}
-        picks = any(term.sub and term.is_bracket or term.text == r"\delta" and term.sub for term in self._terms)
+        picks = any(
+            term.sub and term.is_bracket or term.text == r"\delta" and term.sub for term in self._terms
+        )
         matrices = {term.text for term in names if term.text.isupper() and len(_pieces(term.sub)) in (0, 2)}
         has_arrays = any(term.bold or TRANSPOSE in term.sup for term in self._terms)
         depths: dict[str, set[int]] = defaultdict(set)

@@ -55,7 +55,11 @@ class Trial:
 
     @property
     def is_spent(self) -> bool:
-        return len(self._tried) >= MAX_DECISIONS or self._undecided >= _MAX_UNDECIDED or self._typed >= MAX_DECISIONS
+        return (
+            len(self._tried) >= MAX_DECISIONS
+            or self._undecided >= _MAX_UNDECIDED
+            or self._typed >= MAX_DECISIONS
+        )
 
     def _draft(self, rows: tuple[Row, ...], coarse: bool) -> Draft:
         return Draft(rows, self._notes, coarse)
@@ -77,7 +81,8 @@ class Trial:
                 found = undecided(Verdict.UNREAD, error.message)
             if found.holds:
                 return found
-            first = first or found
+            example = first and first.decision.counterexample
+            first = found if first is None or (example and "undefined" in example.note) else first
             if not first.fails or self.is_spent:
                 break
         return first or undecided(Verdict.UNKNOWN)
@@ -99,7 +104,9 @@ class Trial:
             yield related[:4], frozenset(), {}
         if any(term.text in known.MOMENTS for row in rows for term in walk(row)):
             for place in range(2):
-                drawn = {letter: [hint.law for hint in self._notes.hints(letter) if hint.law] for letter in letters}
+                drawn = {
+                    letter: [hint.law for hint in self._notes.hints(letter) if hint.law] for letter in letters
+                }
                 if laws := {letter: found[place] for letter, found in drawn.items() if found[place:]}:
                     yield (), _USUAL, laws
         if effort is Effort.THOROUGH:
@@ -140,7 +147,9 @@ class Trial:
             return self._attempts[key]
         givens = read_givens(lines, self._declared) if self._declared.symbols else read_givens(lines)
         options = [read_readings(show(row), givens)[:_MAX_READINGS] for row in reading.rows[: len(rows)]]
-        meanings = [f"{plain_name(letter)} stands for {meaning}" for letter, meaning in opaque.meanings.items()]
+        meanings = [
+            f"{plain_name(letter)} stands for {meaning}" for letter, meaning in opaque.meanings.items()
+        ]
         proposals = () if meanings or facts else tuple(lines)
         premises = tuple(Premise(fact.place, fact.text) for fact in facts)
         findings = []
@@ -152,10 +161,19 @@ class Trial:
                 found = self._decided(claim, assumed)
                 findings.append(replace(found, premises=premises, reading=shown, proposals=proposals))
                 if findings[-1].holds:
-                    self._notes.kinds.update({key: kind for key, kind in reading.layout.kinds.items() if kind})
+                    self._notes.kinds.update(
+                        {key: kind for key, kind in reading.layout.kinds.items() if kind}
+                    )
                     return findings[-1]
         found = next((found for found in findings if found.fails), findings[0])
-        if found.fails and reading.layout.cost >= STRAIN and not reading.is_evident:
+        example = found.decision.counterexample
+        if example and "undefined" in example.note and charities:
+            found = undecided(Verdict.UNKNOWN, f"quod found no domain for it: {example.note}")
+        elif (
+            found.fails
+            and (reading.layout.cost >= STRAIN or reading.layout.is_forced)
+            and not reading.is_evident
+        ):
             found = undecided(Verdict.UNKNOWN, "it fails, but under shapes for its symbols that quod doubts")
         return self._attempts.setdefault(key, found)
 
@@ -164,9 +182,14 @@ class Trial:
         left, right = claim.args
         for side, other in ((left, right), (right, left)):
             odd = [givens.symbols[text] for text in sorted(side.free - other.free) if text in givens.symbols]
-            sizes = {text for symbol in givens.symbols.values() for size in symbol.node.shape for text in size.free}
+            sizes = {
+                text for symbol in givens.symbols.values() for size in symbol.node.shape for text in size.free
+            }
             odd = [symbol for symbol in odd if symbol.node.name not in sizes]
-            twins = {symbol.node.name: build.symbol(r"\dot" + symbol.node.name, symbol.node.shape) for symbol in odd}
+            twins = {
+                symbol.node.name: build.symbol(r"\dot" + symbol.node.name, symbol.node.shape)
+                for symbol in odd
+            }
             symbols = {twins[s.node.name].name: replace(s, node=twins[s.node.name]) for s in odd}
             facts = (_renamed(fact, twins) for fact in givens.facts if fact.free & twins.keys())
             both = replace(givens, symbols={**givens.symbols, **symbols}).assuming(*facts)

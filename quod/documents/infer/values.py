@@ -1,6 +1,6 @@
 r"""Sums and integrals over the values of a variable, as in `\sum_x x p(x)`, as sums over a list of them."""
 
-from quod.documents.infer.densities import marginalised
+from quod.documents.infer.densities import is_density, marginalised
 from quod.documents.infer.opaque import is_built_in
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.patterns import is_index_letter
@@ -15,8 +15,8 @@ class Values:
     def __init__(self, rows: list[Row]) -> None:
         taken = {term.text for row in rows for term in walk(row)}
         self._spare = iter([letter for letter in _INDICES if letter not in taken])
-        self._indices: dict[str, str] = {}
-        self.is_lossy = False
+        self.indices: dict[str, str] = {}
+        self.is_lossy = self.sums_densities = False
 
     def row(self, row: Row) -> Row:
         return rewrite(row, lambda terms: tuple(map(self._term, terms)))
@@ -32,16 +32,19 @@ class Values:
                 return term
             # All that is known of such an integral is that it is linear, as a sum is.
             term = term.but(text=r"\sum", sub=term.parts[0], sup=())
+        self.sums_densities |= not term.sup and any(map(is_density, walk(term.call)))
         if term.text == r"\sum" and (summed := marginalised(term)) is not None:
             return bracketed(summed)
         if term.sup or (len(term.sub) > 1 and not has_set):
             return term
-        if any(part.text == term.bound for inner in walk(term.call) for part in inner.sub) and is_index_letter(term.bound):
+        if any(
+            part.text == term.bound for inner in walk(term.call) for part in inner.sub
+        ) and is_index_letter(term.bound):
             return term
         self.is_lossy |= not is_abstract and not has_set
-        if term.bound not in self._indices:
-            self._indices[term.bound] = next(self._spare, term.bound)
-        index = name(self._indices[term.bound])
+        if term.bound not in self.indices:
+            self.indices[term.bound] = next(self._spare, term.bound)
+        index = name(self.indices[term.bound])
 
         def member(inner: Term) -> Term:
             if inner.kind is not Kind.NAME or inner.text != term.bound or inner.call:

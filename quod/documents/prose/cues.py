@@ -53,7 +53,9 @@ def cue_of(words: str) -> Cue:
     words = _NOT_A_CUE.sub(" ", words[-400:])
     if _SOLVES.search(words) or _SOLVES_IN_CHINESE.search(words):
         return Cue.SOLVES
-    found = [(match.end(), cue, match[0]) for cue, pattern in _CUES.items() for match in pattern.finditer(words)]
+    found = [
+        (match.end(), cue, match[0]) for cue, pattern in _CUES.items() for match in pattern.finditer(words)
+    ]
     # "Assume that the variance is" still assumes.
     strong = [entry for entry in found if not _LINKING.fullmatch(entry[2])]
     return max(strong or found, key=lambda entry: entry[0])[1] if found else Cue.NONE

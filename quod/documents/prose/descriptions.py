@@ -32,7 +32,9 @@ _TRAITS = {
     "convex": r"convex",
     "concave": r"concave",
 }
-_TRAIT_PATTERNS = {name: re.compile(rf"\b(?:{words})(?!\w)", re.IGNORECASE) for name, words in _TRAITS.items()}
+_TRAIT_PATTERNS = {
+    name: re.compile(rf"\b(?:{words})(?!\w)", re.IGNORECASE) for name, words in _TRAITS.items()
+}
 _GROUP = re.compile(rf"{FORMULA}(?:(?:,|,? and) {FORMULA})*")
 # A description stops at the next clause or preposition.
 _BOUNDARY = (
@@ -43,7 +45,9 @@ _AFTER = re.compile(
     rf" (?:(?:is|are|be|has|have|denotes?|as|being)|(?=an? |sums? ))(?P<words>(?: ?(?!{_BOUNDARY})[\w.-]+,?|"
     rf" {FORMULA}(?=[ -](?:[\w-]+ ){{0,3}}(?:matri|dim|vector))| to one){{1,9}})"
 )
-_BEFORE = re.compile(rf"(?P<words>(?:\b(?!{_BOUNDARY}|(?:is|are|be|and)\b)[\w.-]+ |{FORMULA}[ -](?=\w)){{1,5}})\Z")
+_BEFORE = re.compile(
+    rf"(?P<words>(?:\b(?!{_BOUNDARY}|(?:is|are|be|and)\b)[\w.-]+ |{FORMULA}[ -](?=\w)){{1,5}})\Z"
+)
 
 
 @dataclass(frozen=True)
@@ -70,4 +74,9 @@ def descriptions(sentence: Sentence) -> Iterator[Description]:
             yield Description(subjects, traits, first - 1 if FORMULA in before["words"] else None)
         first += len(subjects)
         if after and not re.search(r"\b(not|no)\b", after["words"]) and (traits := traits_in(after["words"])):
-            yield Description(subjects, traits, first if FORMULA in after["words"] else None)
+            is_singular = re.match(r" (is|has|an?|denotes)\b", after[0])
+            yield Description(
+                subjects[-1:] if is_singular else subjects,
+                traits,
+                first if FORMULA in after["words"] else None,
+            )

@@ -74,7 +74,8 @@ def words_of(text: str, source: Token) -> Sentence:
     r"""The content of a `\text{...}`, with its `$...$` as formulas placed at `source`."""
     parts = text.split("$")
     formulas = (
-        chains([source.spelled(piece) for piece in re.findall(r"\\[a-zA-Z]+|\\?.", part)]) for part in parts[1::2]
+        chains([source.spelled(piece) for piece in re.findall(r"\\[a-zA-Z]+|\\?.", part)])
+        for part in parts[1::2]
     )
     return Sentence(FORMULA.join(parts[::2]) + FORMULA * (len(parts) % 2 == 0), tuple(formulas))
 

@@ -5,7 +5,18 @@ from functools import partial
 from pathlib import Path
 
 from quod.documents.project import Project
-from quod.documents.scan.blocks import BULLET, DISPLAYS, Begin, Block, End, Heading, Math, Problem, Prose, read_comment
+from quod.documents.scan.blocks import (
+    BULLET,
+    DISPLAYS,
+    Begin,
+    Block,
+    End,
+    Heading,
+    Math,
+    Problem,
+    Prose,
+    read_comment,
+)
 from quod.documents.scan.expansion import expand_all, expanded
 from quod.documents.scan.macros import Macros
 from quod.documents.scan.tokens import PARAGRAPH, Stream, Token, spell, tokenize
@@ -146,7 +157,9 @@ class LatexScanner:
                 continue
             if file is None:
                 if braced and not package:
-                    problems.append(Problem(token, f"{name} is not a TeX file of the project, so it was not read"))
+                    problems.append(
+                        Problem(token, f"{name} is not a TeX file of the project, so it was not read")
+                    )
             elif not package or file.resolve() not in self._packages:
                 self._admit(file, token)
                 self._packages.add(file.resolve())

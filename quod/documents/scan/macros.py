@@ -79,7 +79,11 @@ class Macros:
             self._define_alias(stream)
         elif command in (r"\newenvironment", r"\renewenvironment"):
             stream.take("*")
-            name, opening, closing = spell(stream.argument()), self._with_parameters(stream), stream.argument()
+            name, opening, closing = (
+                spell(stream.argument()),
+                self._with_parameters(stream),
+                stream.argument(),
+            )
             if re.search(r"\\\[|\$\$|\\begin\{(equation|align|eqnarray|gather)", "".join(opening.body)):
                 self._store(rf"\begin{{{name}}}", opening)
                 self._store(rf"\end{{{name}}}", Macro(_texts(closing)))
@@ -154,7 +158,9 @@ class Macros:
         marks = [at for at, text in enumerate(pattern) if text == "#"]
         following = ["".join(pattern[at + 2 : at + 3]) for at in marks[:9]]
         delimiters = tuple("" if text == "#" else text for text in following)
-        self._store(name, Macro(body, delimiters, opening=pattern[0] if pattern and pattern[0] != "#" else ""))
+        self._store(
+            name, Macro(body, delimiters, opening=pattern[0] if pattern and pattern[0] != "#" else "")
+        )
 
     def _define_alias(self, stream: Stream) -> None:
         name = spell(stream.argument())

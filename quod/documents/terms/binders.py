@@ -46,7 +46,9 @@ def derivative(variable: Row, body: Row) -> Term:
         return Term(Kind.BINDER, DERIVATIVE, (variable,), call=body)
     base = variable[0].but(sup=())
     plain = Term(Kind.BINDER, DERIVATIVE, ((base,),), call=body)
-    return fraction((plain,), (number(2), base)) if power == "2" else bracketed((plain,)).but(sup=(TRANSPOSE,))
+    return (
+        fraction((plain,), (number(2), base)) if power == "2" else bracketed((plain,)).but(sup=(TRANSPOSE,))
+    )
 
 
 def _bound(term: Term, rest: Row, whole: bool) -> Row | None:
@@ -72,14 +74,20 @@ def _bound(term: Term, rest: Row, whole: bool) -> Row | None:
 def _reach(rest: Row, whole: bool, start: int = 1) -> int:
     ends = _STOPS if whole else _STOPS | _ENDS
     for at in range(start, len(rest)):
-        if rest[at].kind is Kind.SIGN and rest[at].text in ends and rest[at - 1].text not in (r"\cdot", r"\times"):
+        if (
+            rest[at].kind is Kind.SIGN
+            and rest[at].text in ends
+            and rest[at - 1].text not in (r"\cdot", r"\times")
+        ):
             return at
     return len(rest)
 
 
 def _range(term: Term, rest: Row, end: int) -> Row | None:
     written = term.sub or _likely_index(rest[:end])
-    letters = next((at for at, part in enumerate(written) if part.kind is not Kind.NAME and part.text != ","), None)
+    letters = next(
+        (at for at, part in enumerate(written) if part.kind is not Kind.NAME and part.text != ","), None
+    )
     indices = [part for part in written[:letters] if part.kind is Kind.NAME]
     if not indices:
         return None
@@ -110,7 +118,10 @@ def _integral(term: Term, rest: Row) -> Row | None:
     at = marks[0]
     end = at + 2 if at else _reach(rest, False, 2)
     body = rest[:at] or rest[2:end] or (number(1),)
-    folded = (Term(Kind.BINDER, r"\int", (rest[at + 1 : at + 2],), term.sub, term.sup, call=body), *rest[end:])
+    folded = (
+        Term(Kind.BINDER, r"\int", (rest[at + 1 : at + 2],), term.sub, term.sup, call=body),
+        *rest[end:],
+    )
     return _integral(term.but(text=r"\int"), folded) if term.text == r"\iint" else folded
 
 

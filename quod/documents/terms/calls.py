@@ -10,7 +10,11 @@ SEPARATORS = (",", ";", r"\mid", r"\parallel")
 EVENTS = frozenset({"=", "<", ">", r"\le", r"\ge", r"\ne", r"\in"})
 # Letters that usually name a function, unless the formula also uses them without arguments.
 _FUNCTION_LETTERS = frozenset({*"fghlpqFGHJLPQ", "ell", "phi", "varphi", "psi", "Phi", "sigma", "Gamma"})
-_MOMENTS = {r"\mathbb{E}": known.EXPECTATION, r"\mathbb{V}": known.VARIANCE, r"\mathcal{E}": known.EXPECTATION}
+_MOMENTS = {
+    r"\mathbb{E}": known.EXPECTATION,
+    r"\mathbb{V}": known.VARIANCE,
+    r"\mathcal{E}": known.EXPECTATION,
+}
 _INDICATORS = frozenset({"I", "1", r"\mathbb{I}", r"\mathbf{1}", known.INDICATOR})
 
 
@@ -23,7 +27,9 @@ def with_calls(row: Row, functions: Container[str], values: Container[str], prim
             term = _operator(written)
             joined = _joined(folded[-1], term, functions, values, primes) if folded else None
             folded[len(folded) - bool(joined) :] = [joined or term]
-        scripted = (_iterate(term, following, has_transposes) for term, following in zip_longest(folded, folded[1:]))
+        scripted = (
+            _iterate(term, following, has_transposes) for term, following in zip_longest(folded, folded[1:])
+        )
         return tuple(_transposed(term) if primes else _primed(term) for term in scripted)
 
     has_transposes = any(TRANSPOSE in term.sup for term in walk(row))
@@ -77,7 +83,9 @@ def _joined(
         return Term(Kind.OPERATOR, known.INDICATOR, sup=second.sup, call=inside)
     if first.kind is Kind.NAME and _is_moment(first, second, functions, values):
         first = first.but(kind=Kind.OPERATOR, text=known.EXPECTATION if first.text == "E" else known.VARIANCE)
-    if first.text in known.MOMENTS or (first.kind is Kind.NAME and _is_call(first, inside, functions, values, primes)):
+    if first.text in known.MOMENTS or (
+        first.kind is Kind.NAME and _is_call(first, inside, functions, values, primes)
+    ):
         call = first.but(call=inside, sup=first.sup or second.sup)
         if first.text == known.EXPECTATION and second.text == "(" and len(split(inside, "+", "-")) > 1:
             return first.but(call=(second,) if second.sup else inside)  # `E(X - \mu)^2`
@@ -93,7 +101,9 @@ def _is_moment(first: Term, second: Term, functions: Container[str], values: Con
     return first.text == "E" or second.text == "[" or any(t.text.isupper() for t in second.parts[0])
 
 
-def _is_call(first: Term, inside: Row, functions: Container[str], values: Container[str], primes: bool) -> bool:
+def _is_call(
+    first: Term, inside: Row, functions: Container[str], values: Container[str], primes: bool
+) -> bool:
     if any(term.kind is Kind.SIGN and term.text in (*SEPARATORS, *EVENTS) for term in inside):
         return True
     if first.text in ("O", r"\mathcal{O}", "o") and head(first) not in values:
@@ -104,7 +114,9 @@ def _is_call(first: Term, inside: Row, functions: Container[str], values: Contai
     if first.primes and not primes:
         return head(first) not in values or letter in _FUNCTION_LETTERS
     if head(first) in values:
-        return len(inside) == 1 and (head(first) in functions or (inside[0].kind is Kind.NAME and not inside[0].sup))
+        return len(inside) == 1 and (
+            head(first) in functions or (inside[0].kind is Kind.NAME and not inside[0].sup)
+        )
     if head(first) in functions or first.text.startswith((r"\text", r"\mathcal")):
         return True
     if len(inside) == 1 and inside[0].kind in (Kind.NAME, Kind.NUMBER) and not inside[0].sup:
@@ -114,7 +126,9 @@ def _is_call(first: Term, inside: Row, functions: Container[str], values: Contai
 
 def _iterate(term: Term, following: Term | None, has_transposes: bool) -> Term:
     """A vector has no powers: its `t` or `k + 1` counts steps, unless a lone `t` is the author's transpose."""
-    is_vector = term.kind is Kind.NAME and term.bold and known.letter_of(term.text).islower() and not term.call
+    is_vector = (
+        term.kind is Kind.NAME and term.bold and known.letter_of(term.text).islower() and not term.call
+    )
     if not is_vector or not term.sup or TRANSPOSE in term.sup or show(term.sup) in ("2", "- 1"):
         return term
     if show(term.sup) == "t" and not has_transposes and following and following.kind is not Kind.SIGN:

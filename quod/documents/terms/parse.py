@@ -27,7 +27,9 @@ def parse(text: str) -> Row:
         raise LimitError(f"the formula is longer than the limit of {MAX_LENGTH:,} characters")
     for mark, small in _SMALL.items():
         text = re.sub(f"[{small}]+", rf"{mark}{{\g<0>}}", text)
-    text = unicodedata.normalize("NFKC", text.replace("ℝ", r"\mathbb{R}").replace("ℓ", r"\ell ")).replace("−", "-")
+    text = unicodedata.normalize("NFKC", text.replace("ℝ", r"\mathbb{R}").replace("ℓ", r"\ell ")).replace(
+        "−", "-"
+    )
     tokens = [r"\|" if token == "||" else known.canonical(token) for token in _TOKEN.findall(text)]
     return _Parser([token for token in tokens if not _IGNORED.fullmatch(token)]).whole()
 
@@ -120,7 +122,12 @@ class _Parser:
             return (Term(Kind.COMMAND, token, (self._argument(), *degree)),)
         if token.startswith(r"\text{"):
             return (_word(token[6:-1]),)
-        if token in known.UPRIGHT or token in known.BOLD or token in known.ALPHABETS or token in known.ACCENTS:
+        if (
+            token in known.UPRIGHT
+            or token in known.BOLD
+            or token in known.ALPHABETS
+            or token in known.ACCENTS
+        ):
             return self._styled(token)
         if token in known.LETTERS:
             return (name(token),)

@@ -57,7 +57,9 @@ def _alike(pattern: Row, row: Row, variables: set[str], binding: Binding) -> boo
     if len(pattern) != len(row):
         return False
     if len(pattern) != 1:
-        return all(_alike((one,), (other,), variables, binding) for one, other in zip(pattern, row, strict=True))
+        return all(
+            _alike((one,), (other,), variables, binding) for one, other in zip(pattern, row, strict=True)
+        )
     one, other = pattern[0], row[0]
     if (one.text, one.primes, len(one.parts)) != (other.text, other.primes, len(other.parts)):
         return False
@@ -82,7 +84,9 @@ def _bind_arguments(head: Term, body: Row, use: Term, binding: Binding) -> bool:
             continue  # a data set in braces, spelled another way
         if density and (parameter[0].text, not parameter[0].sub) != (argument[0].text, not argument[0].sub):
             return False  # `p(x)` and `p(y)` are different functions
-        is_point = parameter[0].text.endswith("^*") or (len(parameters) == 1 and show(parameter[0].sub) == "0")
+        is_point = parameter[0].text.endswith("^*") or (
+            len(parameters) == 1 and show(parameter[0].sub) == "0"
+        )
         if is_point or (parameter[0].text not in free_names(body) and len(parameters) == 1):
             return False  # `f(x^*) = ...` gives one value of `f`
         value = split(argument, "=")[-1]

@@ -159,7 +159,9 @@ def _show(term: Term) -> str:
     text = term.text
     if term.kind is Kind.GROUP:
         text = (
-            rf"\left{text} {parts[0]} \right{text}" if text.endswith("|") else f"{text} {parts[0]} {CLOSING[text]}"
+            rf"\left{text} {parts[0]} \right{text}"
+            if text.endswith("|")
+            else f"{text} {parts[0]} {CLOSING[text]}"
         )
         text = f"({parts[0]})" if term.is_bracket else text
     elif text.startswith(r"\begin"):
