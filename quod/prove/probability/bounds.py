@@ -100,12 +100,10 @@ def _by_inequalities(goal: Node, scope: Scope) -> bool:
     moments = dict.fromkeys(moment for part in (simplified, *facts) for moment in moments_in(part))
     if len(moments) > _MOST_MOMENTS or not any(moments_in(goal)):
         return False
-    rules = {}
     with scope.uncited():
-        for rule, lemma in standard_inequalities([goal, *stated, *moments], scope):
-            normal = _normal(lemma, scope)
-            if normal.args[0].op != "number" and moments.keys() >= set(moments_in(normal)):
-                rules[normal] = rule
+        rules = {
+            lemma: rule for rule, lemma in standard_inequalities([goal, *stated, *moments], moments, scope)
+        }
     if not rules and not facts:
         return False
     inner, names = scope, {}

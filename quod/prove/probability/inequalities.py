@@ -1,17 +1,19 @@
 """Instances of the standard inequalities between moments, for the random quantities of a claim."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import combinations
 
 from quod.prove.calculus.regularity import smooth
 from quod.prove.calculus.switches import replaced
-from quod.prove.calculus.terms import as_power, factors, partition
+from quod.prove.calculus.terms import as_power, factors, holds_cheaply, partition
 from quod.prove.defined import is_defined
 from quod.prove.probability.existence import moderate
 from quod.prove.probability.model import Model, draws_in
 from quod.prove.probability.ranges import bounds_of, in_range_of, interval_of
+from quod.prove.probability.stated import moments_in
 from quod.prove.scope import Scope
 from quod.tree.build import (
+    ZERO,
     apply,
     behaves,
     covariance,
@@ -34,7 +36,19 @@ _MOST_QUANTITIES = 7
 Lemma = tuple[str, Node]  # the rule's name, and what it says
 
 
-def standard_inequalities(sources: list[Node], scope: Scope) -> Iterator[Lemma]:
+def standard_inequalities(sources: list[Node], known: Collection[Node], scope: Scope) -> Iterator[Lemma]:
+    """Those with no canonical moment but the `known` ones, which the claim has shown to exist."""
+    for rule, lemma in _instances(sources, known, scope):
+        difference = scope.simplify(sub(*lemma.args))
+        if difference.op != "number" and _only(known, difference):
+            yield rule, lemma.with_args(difference, ZERO)
+
+
+def _only(known: Collection[Node], node: Node) -> bool:
+    return all(moment in known for moment in moments_in(node))
+
+
+def _instances(sources: list[Node], known: Collection[Node], scope: Scope) -> Iterator[Lemma]:
     moments = [
         part
         for part in dict.fromkeys(part for source in sources for part in subtrees(source))
@@ -48,7 +62,7 @@ def standard_inequalities(sources: list[Node], scope: Scope) -> Iterator[Lemma]:
         for body in (body for body in own if not body.shape):
             integrands[body] = None
             yield from _bounds(body, given, scope)
-            yield from _jensen(body, given, scope) if moment.op == "expectation" else ()
+            yield from _jensen(body, given, known, scope) if moment.op == "expectation" else ()
             yield from _stein(body, scope) if moment == expectation(body) else ()
     quantities = _quantities(list(integrands), scope)
     for u in quantities:
@@ -85,17 +99,23 @@ def _quantities(integrands: list[Node], scope: Scope) -> list[Node]:
     return sorted(filter(scope.is_random, normal), key=lambda part: len(part.key))[:_MOST_QUANTITIES]
 
 
-def _jensen(body: Node, given: tuple[Node, ...], scope: Scope) -> Iterator[Lemma]:
+def _jensen(body: Node, given: tuple[Node, ...], known: Collection[Node], scope: Scope) -> Iterator[Lemma]:
+    found = False
     for u in subtrees(body):
         if u == body or u.is_proposition or not scope.is_random(u) or not u.free <= scope.symbols.keys():
             continue
+        if found and u.shape:
+            break
         inner, x = in_range_of(u, scope)
         function = replaced(body, {u: x}, MOMENTS)
         if inner.is_random(function) or not moderate(u, scope) or not is_defined(function, inner):
             continue
+        if not _only(known, scope.simplify(expectation(u, *given))):
+            continue
         at_mean = substitute(function, {x.name: expectation(u, *given)})
         for shape, op in (("convex", "le"), ("concave", "ge")):
-            if inner.holds(behaves(shape, x, function)):
+            if holds_cheaply(behaves(shape, x, function), inner):
+                found = True
                 yield from () if u.shape else _bounds(u, given, scope)
                 yield "Jensen's inequality", relation(op, at_mean, expectation(body, *given))
                 break

@@ -15,7 +15,7 @@ from quod.prove.calculus.terms import (
 )
 from quod.prove.probability.atoms import atom
 from quod.prove.probability.averaging import average, in_terms_of, quantities
-from quod.prove.probability.events import with_plain_events, without_implied
+from quod.prove.probability.events import event_of, indicator_of, with_plain_events, without_implied
 from quod.prove.probability.existence import MayNotExist, absolutely, moderate, oscillates
 from quod.prove.probability.laws import Law, law_of
 from quod.prove.probability.linearity import IndependentTerms, Linear, independent_sum
@@ -24,7 +24,7 @@ from quod.prove.probability.stated import speaks_of_members
 from quod.prove.probability.tower import by_tower
 from quod.prove.probability.vectors import regressed_moment, tilted_moment, vector_moment
 from quod.prove.scope import Scope, is_infinite
-from quod.tree.build import ONE, TRUE, ZERO, E, add, apply, cases, divide, mul, relation, sub
+from quod.tree.build import ONE, TRUE, ZERO, E, add, apply, cases, divide, indicator, mul, relation, sub
 from quod.tree.node import MOMENTS, Node
 from quod.tree.walk import instance, substitute, subtrees
 
@@ -227,6 +227,21 @@ def _by_interpolation(parts: list[Node], scope: Scope) -> Node | None:
     return None
 
 
+def _by_point_events(parts: list[Node], scope: Scope) -> Node | None:
+    """On the event X = c, put c for X. Above its least value, X lies wherever it is not at that value."""
+    for place, part in enumerate(parts):
+        event = event_of(part)
+        plain = event and event_of(indicator_of(event, scope))
+        if not plain or scope.is_random(plain.args[1]):
+            continue
+        (quantity, level), others = plain.args, mul(*parts[:place], *parts[place + 1 :])
+        if plain.op == "gt" and evident(scope, "ge", quantity, level):
+            return expect(mul(sub(1, indicator(relation("eq", quantity, level))), others), scope)
+        if plain.op == "eq" and (fixed := replaced(others, {quantity: level}, MOMENTS)) != others:
+            return expect(mul(part, fixed), scope)
+    return None
+
+
 def _by_symmetry(parts: list[Node], scope: Scope) -> Node | None:
     """Exchanging two independent draws with one law changes no expectation."""
     model, term = Model.of(scope), with_members(mul(*parts), scope)
@@ -263,5 +278,6 @@ _RULES = (
     _by_one_quantity,
     _by_integrating_out,
     _by_interpolation,
+    _by_point_events,
     _by_symmetry,
 )

@@ -14,6 +14,7 @@ from quod.prove.scope import Scope
 from quod.tree.build import (
     HALF,
     TWO,
+    ZERO,
     add,
     apply,
     divide,
@@ -84,6 +85,11 @@ def _one_sided(s: Node, t: Node, goal: Node, scope: Scope) -> Iterator[Lemma]:
         return
     if (proxy := _variance_proxy(s, scope)) and shown(scope, "gt", proxy[1]):
         yield proxy[0], apply("exp", neg(divide(power(excess, 2), mul(2, proxy[1]))))
+    if scale := _count_scale(s, scope):
+        level, mean = (scope.simplify(divide(part, scale)) for part in (t, expectation(s)))
+        if shown(scope, "gt", level) and shown(scope, "gt", mean):
+            bound = mul(apply("exp", sub(level, mean)), power(divide(mean, level), level))
+            yield "the multiplicative Chernoff bound", bound
     if shown(scope, "gt", excess):
         yield "Cantelli's inequality", divide(variance(s), add(variance(s), power(excess, 2)))
 
@@ -115,6 +121,20 @@ def _variance_proxy(s: Node, scope: Scope) -> Lemma | None:
         return None
     each = divide(power(width, 2), 4)
     return "Hoeffding's inequality", scope.simplify(found[1].over("sum", each) if found else each)
+
+
+def _count_scale(s: Node, scope: Scope) -> Node | None:
+    """A c such that s / c is Poisson, or a sum of independent terms from 0 to 1."""
+    scale, parts = partition(factors(scope.simplify(s)), scope.is_random)
+    if len(parts) != 1 or not evident(scope, "ne", mul(*scale)):
+        return None
+    if (law := law_of(parts[0], scope)) and law.named and law.named.name in ("binomial", "poisson"):
+        return mul(*scale)
+    found = independent_sum(parts[0], scope)
+    if not found or found[0] != ZERO:
+        return None
+    inner, term = found[1].scope, found[1].term
+    return mul(*scale) if evident(inner, "ge", term) and evident(inner, "le", term, 1) else None
 
 
 def _width(term: Node, scope: Scope) -> Node | None:
