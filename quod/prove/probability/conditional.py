@@ -1,22 +1,23 @@
 """Expectations given an event, or given random quantities."""
 
 from quod.prove.calculus.regularity import continuous
-from quod.prove.calculus.terms import partition
+from quod.prove.calculus.switches import replaced
+from quod.prove.calculus.terms import evident, factors, partition, summands
 from quod.prove.probability.averaging import average, in_terms_of
 from quod.prove.probability.events import indicator_of, with_plain_events
 from quod.prove.probability.existence import MayNotExist, moderate
 from quod.prove.probability.laws import Law, law_of
 from quod.prove.probability.linearity import Linear
-from quod.prove.probability.model import Model, draw_of, draws_in
+from quod.prove.probability.model import Draw, Model, draw_of, draws_in, with_members
 from quod.prove.probability.posterior import posterior_mean
 from quod.prove.probability.products import expect
 from quod.prove.probability.tower import conditions_of, is_known
 from quod.prove.probability.vectors import regressed_moment
 from quod.prove.scope import Scope
 from quod.tables.distributions import DISTRIBUTIONS
-from quod.tree.build import ZERO, divide, expectation, logic, mul, relation
+from quod.tree.build import ONE, ZERO, add, divide, expectation, logic, mul, over, relation
 from quod.tree.node import Node
-from quod.tree.walk import substitute
+from quod.tree.walk import has_moments, substitute
 
 
 def expect_given(body: Node, given: Node, scope: Scope) -> Node:
@@ -56,7 +57,7 @@ def _within_support(variable: Node, value: Node, scope: Scope) -> bool:
 
 
 def _given_values(body: Node, quantities: list[Node], scope: Scope) -> Node:
-    conditions = tuple(sorted({scope.simplify(part) for part in quantities}, key=lambda part: part.key))
+    conditions = tuple(sorted({_unscaled(part, scope) for part in quantities}, key=lambda part: part.key))
     if not moderate(body, scope):
         raise MayNotExist
 
@@ -67,6 +68,34 @@ def _given_values(body: Node, quantities: list[Node], scope: Scope) -> Node:
         return _of_product(parts, conditions, inner)
 
     return Linear(of_product, varies)(with_plain_events(body, scope), scope)
+
+
+def _unscaled(quantity: Node, scope: Scope) -> Node:
+    """A number tells no more than its multiples and translates do."""
+    quantity = scope.simplify(quantity)
+    if quantity.shape or not scope.is_random(quantity):
+        return quantity
+    varying = partition(summands(quantity), scope.is_random)[1]
+    scale = mul(*partition(factors(varying[0]), scope.is_random)[0])
+    return scope.simplify(divide(add(*varying), scale if evident(scope, "ne", scale) else ONE))
+
+
+def _share(term: Node, given: Node, scope: Scope) -> Node | None:
+    """Each of some independent terms with one law has the same mean, given their sum."""
+    model, term = Model.of(scope), with_members(term, scope)
+    draw, *others = draws_in(term, scope)
+    if others or draw.index is None or has_moments(term):
+        return None
+    if not model.identical_members(draw.name) or not model.independent_members(draw.name, given_parents=True):
+        return None
+    size = model.size(draw.name)
+    inner, i = scope.index(ONE, size)
+    member = replaced(term, {model.node(draw): model.node(Draw(draw.name, i))})
+    total = scope.simplify(over("sum", i, ONE, size, member))
+    if draw in draws_in(member, inner) or _unscaled(total, scope) != given:
+        return None
+    scope.cite("symmetry of identically distributed variables")
+    return divide(total, size)
 
 
 def _of_product(parts: list[Node], conditions: tuple[Node, ...], scope: Scope) -> Node:
@@ -92,7 +121,7 @@ def _of_product(parts: list[Node], conditions: tuple[Node, ...], scope: Scope) -
         ):
             scope.cite("the tower rule")
             return expectation(term.args[0], given)
-    value = regressed_moment(parts, given, given, scope) if len(conditions) == 1 else None
+    value = regressed_moment(parts, {part: part for part in conditions}, scope) or _share(term, given, scope)
     value = value or posterior_mean(term, given, scope) or _integrated(term, given, scope)
     return value or expectation(scope.simplify(term), given)
 

@@ -2,9 +2,9 @@
 
 from itertools import permutations
 
-from quod.prove.calculus.terms import evident, factors, is_call, partition, sign_of, summands
+from quod.prove.calculus.terms import evident, factors, is_call, partition, sign_of, summands, whole
 from quod.prove.scope import Scope
-from quod.tree.build import ONE, add, indicator, logic, mul, neg, over, relation, sub
+from quod.tree.build import ONE, add, apply, indicator, logic, mul, neg, over, power, relation, sub
 from quod.tree.node import MOMENTS, RANGES, Node
 
 OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
@@ -72,8 +72,28 @@ def _comparison(op: str, difference: Node, scope: Scope) -> Node:
     )
     sides = add(*varying), scope.simplify(neg(add(*constants)))
     if sign > 0 or op == "eq":
-        return indicator(relation(op, *sides))
-    return sub(1, indicator(relation("ge" if op == "gt" else "gt", *sides)))
+        return _solved(op, *sides, scope)
+    return sub(1, _solved("ge" if op == "gt" else "gt", *sides, scope))
+
+
+def _solved(op: str, quantity: Node, level: Node, scope: Scope) -> Node:
+    """The indicator of a comparison with a constant, with floors, exponentials and logarithms undone."""
+    if is_call(quantity, "floor"):
+        reaches, exceeds = (
+            _comparison("ge", sub(quantity.args[0], edge), scope)
+            for edge in (apply("ceil", level), add(apply("floor", level), 1))
+        )
+        return {"ge": reaches, "gt": exceeds, "eq": sub(reaches, exceeds)}[op]
+    if is_call(quantity, "exp") and evident(scope, "gt", level):
+        return _comparison(op, sub(quantity.args[0], apply("log", level)), scope)
+    sides = [ONE], [apply("exp", level)]
+    for term in summands(quantity):
+        *scale, logarithm = factors(term)
+        count = whole(mul(*scale))
+        if not count or not is_call(logarithm, "log"):
+            return indicator(relation(op, quantity, level))
+        sides[count < 0].append(power(logarithm.args[0], abs(count)))
+    return _comparison(op, sub(mul(*sides[0]), mul(*sides[1])), scope)
 
 
 def _through_extreme(op: str, difference: Node, scope: Scope) -> Node | None:

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from quod.prove.calculus.switches import replaced
+from quod.prove.calculus.switches import joined_cases, replaced
 from quod.prove.calculus.terms import (
     as_power,
     cancelled,
@@ -11,8 +11,10 @@ from quod.prove.calculus.terms import (
     natural,
     partition,
     raised,
+    shown,
     summands,
 )
+from quod.prove.defined import is_defined
 from quod.prove.probability.atoms import atom
 from quod.prove.probability.averaging import average, in_terms_of, quantities
 from quod.prove.probability.events import event_of, indicator_of, with_plain_events, without_implied
@@ -22,9 +24,30 @@ from quod.prove.probability.linearity import IndependentTerms, Linear, independe
 from quod.prove.probability.model import Draw, Model, apart, draws_in, with_members
 from quod.prove.probability.stated import speaks_of_members
 from quod.prove.probability.tower import by_tower
-from quod.prove.probability.vectors import regressed_moment, tilted_moment, vector_moment
+from quod.prove.probability.vectors import (
+    degree,
+    jointly_normal,
+    regressed_moment,
+    tilted_moment,
+    vector_moment,
+)
 from quod.prove.scope import Scope, is_infinite
-from quod.tree.build import ONE, TRUE, ZERO, E, add, apply, cases, divide, indicator, mul, relation, sub
+from quod.tree.build import (
+    ONE,
+    TRUE,
+    ZERO,
+    E,
+    add,
+    apply,
+    cases,
+    divide,
+    expectation,
+    indicator,
+    mul,
+    relation,
+    sub,
+    variance,
+)
 from quod.tree.node import MOMENTS, Node
 from quod.tree.walk import instance, substitute, subtrees
 
@@ -196,10 +219,33 @@ def _by_one_quantity(parts: list[Node], scope: Scope) -> Node | None:
         )
         if not functions or any(x.name in other.free for other in others):
             continue
-        weight = regressed_moment(others, quantity, x, inner) if others else ONE
+        weight = regressed_moment(others, {quantity: x}, inner) if others else ONE
         integrable = moderate(term, scope) or (not others and not oscillates(term, scope))
         if weight and integrable and (value := average(mul(*functions, weight), x, law, inner)):
             return value
+    return None
+
+
+def _by_vanishing_variance(parts: list[Node], scope: Scope) -> Node | None:
+    """A linear function of normal variables is normal, or else constant."""
+    model = Model.of(scope)
+    for quantity in dict.fromkeys(
+        q for part in parts if degree(part, scope) is None for q in quantities(part, scope)
+    ):
+        if degree(quantity, scope) != 1 or not jointly_normal(list(draws_in(quantity, scope)), model):
+            continue
+        spread = scope.simplify(variance(quantity))
+        varies, constant = relation("gt", spread, 0), relation("eq", spread, 0)
+        inner, x = scope.fresh()
+        fixed = mul(*(in_terms_of(part, quantity, x, inner) for part in parts))
+        if shown(scope, "gt", spread) or x.name not in fixed.free or not moderate(mul(*parts), scope):
+            continue
+        fixed = substitute(fixed, {x.name: scope.simplify(expectation(quantity))})
+        if is_defined(fixed, scope):
+            branches = ((varies, mul(*parts)), (constant, fixed))
+            return joined_cases(
+                [(case, expect(body, scope.assuming(case))) for case, body in branches], scope
+            )
     return None
 
 
@@ -276,6 +322,7 @@ _RULES = (
     _by_independent_terms,
     _by_tower,
     _by_one_quantity,
+    _by_vanishing_variance,
     _by_integrating_out,
     _by_interpolation,
     _by_point_events,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from quod.prove.calculus.terms import as_power, evident, natural, shown
+from quod.prove.calculus.terms import as_power, evident, holds_cheaply, natural
 from quod.prove.probability.model import Draw, Model, draw_of, draws_in, with_members
 from quod.prove.scope import Scope
 from quod.tree.build import (
@@ -12,10 +12,13 @@ from quod.tree.build import (
     add,
     apply,
     covariance,
+    dimensions,
     divide,
     entry,
     expectation,
+    has_property,
     indicator,
+    inverse,
     mul,
     relation,
     row,
@@ -142,22 +145,22 @@ def degree(node: Node, scope: Scope) -> int | None:
     return None
 
 
-def normal_product(parts: list[Node], other: Node, scope: Scope) -> list[Node] | None:
-    """The factors, each as often as its power, if they and `other` are linear in jointly normal variables."""
+def normal_product(parts: list[Node], others: list[Node], scope: Scope) -> list[Node] | None:
+    """The factors, each as often as its power, if they and the others are linear in jointly normal variables."""
     places = []
     for base, exponent in map(as_power, parts):
         count = natural(exponent)
         if count is None or degree(base, scope) != 1:
             return None
         places += [base] * count
-    draws = [draw for node in (other, *places) for draw in draws_in(node, scope)]
-    fits = len(places) <= _MOST_FACTORS and degree(other, scope) == 1 and not other.shape
+    draws = [draw for node in (*others, *places) for draw in draws_in(node, scope)]
+    fits = len(places) <= _MOST_FACTORS and all(degree(other, scope) == 1 for other in others)
     return places if fits and jointly_normal(draws, Model.of(scope)) else None
 
 
 def tilted_moment(parts: list[Node], exponent: Node, scope: Scope) -> Node | None:
     """Of the product times exp(exponent): the exponential moves the mean, and keeps the covariance."""
-    places = normal_product(parts, exponent, scope)
+    places = normal_product(parts, [exponent], scope)
     if places is None:
         return None
     scope.cite("the normal moment generating function")
@@ -167,19 +170,30 @@ def tilted_moment(parts: list[Node], exponent: Node, scope: Scope) -> Node | Non
     )
 
 
-def regressed_moment(parts: list[Node], known: Node, value: Node, scope: Scope) -> Node | None:
-    """Of the product, given that a normal number has a value."""
-    places = normal_product(parts, known, scope)
-    if places is None or not shown(scope, "gt", spread := scope.simplify(variance(known))):
+def regressed_moment(parts: list[Node], known: dict[Node, Node], scope: Scope) -> Node | None:
+    """Of the product, given the values of normal numbers or vectors."""
+    places = normal_product(parts, list(known), scope)
+    if places is None or any(dimensions(quantity)[1] != ONE for quantity in known):
         return None
+    # Gram-Schmidt: what is new in each condition, its distance from its mean, and the inverse of its variance.
+    news: list[tuple[Node, Node, Node]] = []
+    for quantity, value in known.items():
+        fresh, distance = quantity, sub(value, expectation(quantity))
+        for earlier, gap, precision in news:
+            slope = mul(covariance(quantity, earlier), precision)
+            fresh, distance = sub(fresh, mul(slope, earlier)), sub(distance, mul(slope, gap))
+        spread = scope.simplify(variance(fresh))
+        regular = has_property("invertible", spread) if spread.shape else relation("gt", spread, 0)
+        if not holds_cheaply(regular, scope):
+            return None
+        news.append((fresh, distance, inverse(spread)))
     scope.cite("conditioning in the normal distribution")
-
-    def slope(a: Node) -> Node:
-        return divide(covariance(a, known), spread)
-
     return pairings(
         places,
-        lambda a: add(expectation(a), mul(slope(a), sub(value, expectation(known)))),
-        lambda a, b: sub(covariance(a, b), mul(slope(a), covariance(b, known))),
+        lambda a: add(expectation(a), *(mul(covariance(a, u), precision, gap) for u, gap, precision in news)),
+        lambda a, b: sub(
+            covariance(a, b),
+            add(*(mul(covariance(a, u), precision, covariance(u, b)) for u, _, precision in news)),
+        ),
         scope,
     )
