@@ -65,6 +65,8 @@ def simulate_claim(claim: Node, givens: Givens, request: Request) -> SimulationO
     experiment = _Experiment([part for part in relations if has_moment(part)], chooser, request)
     at = {symbol_called(key, givens): value for key, value in request.at.items()}
     swept = _swept(request.sweep, at, givens)
+    if swept and swept[0] not in chooser.givens.symbols:
+        raise QuodError(f"nothing in the claim depends on {python_name(swept[0])}, so it cannot be swept")
     # A false equation fails nearly everywhere, but a false bound may fail in few places.
     hunting = any(part.op not in ("eq", "approx") for part in experiment.relations)
     prepared = experiment.along(*swept, at) if swept else experiment.best(at, request.settings, hunting)

@@ -73,7 +73,7 @@ class Sample:
         if self.shape[1] == 1:  # each draw stands for itself, and is watched by whoever asked for it
             if node.op == "probability":
                 self._watch(node, first, inside)
-            return first
+            return first.astype(float, copy=False)
         if self._watching:
             self._watch(node, first, inside)
         return mean(first)

@@ -65,6 +65,8 @@ PAIRS = {
     ),
     "random index": (r"\mathbb{E}[p_Y]", r"= \sum_{k=1}^K p_k^2", "= 1 / K", CLASSES),
     "function": (r"f(\mathbb{E}[X])", r"\le \mathbb{E}[f(X)]", r"\ge \mathbb{E}[f(X)]", CONVEX),
+    "overlapping events": (r"\Pr(Z > 0) + \Pr(Z < 1)", r"= 0.5 + \Phi(1)", "= 1", NORMAL),
+    "two probabilities": (r"\Pr(Z > 1)", r"= \Pr(Z < -1)", r"= \Pr(Z < -0.9)", NORMAL),
     "rounded": (r"\Pr(Z > 1)", r"\approx 0.16", r"\approx 0.15", NORMAL),
     "chain": (r"\Pr(Z > 0) = 0.5", "< 0.6", "< 0.4", NORMAL),
 }
@@ -168,6 +170,7 @@ def test_the_seed_alone_fixes_the_result():
         (r"\mathbb{E}[z] = 0", VECTOR, {"at": {"S": [[1, 2], [2, 1]]}}, "breaks the given"),
         (r"\mathbb{E}[Q] = 0", NORMAL, {}, "character 12: `Q` is not declared"),
         (r"\lambda^2 > 0", WAIT, {}, "no mean, variance"),
+        (r"\mathbb{E}[Z] = 0", [*NORMAL, "q > 0"], {"sweep": {"q": [1, 2]}}, "depends on q"),
         (r"\mathbb{E}[Z] = Z", NORMAL, {}, "itself random"),
         (r"\frac{d}{d\lambda} \mathbb{E}[T] = 0", WAIT, {}, "varies a distribution"),
         (r"\mathbb{E}[Z T] = 1", [*NORMAL, *WAIT, r"\operatorname{Cov}(Z, T) = 1"], {}, "no way is known"),
