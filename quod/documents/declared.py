@@ -62,7 +62,7 @@ def _subjects(text: str) -> dict[str, str]:
 
 @dataclass(eq=False)
 class Statement:
-    """In the notation of givens. `is_given` tells the author's comments from what the text defines or assumes."""
+    """In the notation of givens. `is_given` tells a comment from a definition or premise of the text."""
 
     text: str
     place: Place

@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from quod.errors import QuodError
@@ -82,8 +83,7 @@ def _source_strings(text: str) -> Iterator[tuple[int, re.Match[str], bool]]:
     """Each string of a cell's source as it is written, with the cell's number and whether it is in a list."""
     keys: list[str] = []  # of each open bracket, the key last read in it
     cell = 0
-    tokens = list(_JSON.finditer(text))
-    for token, following in zip(tokens, tokens[1:], strict=False):
+    for token, following in pairwise(_JSON.finditer(text)):
         if token[0] in "[{":
             cell += keys == ['"cells"', ""]
             keys.append("")

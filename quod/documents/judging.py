@@ -48,7 +48,7 @@ class Judging:
         )
 
     def consequence(
-        self, relation: Relation, before: Relation, conditions: Sequence[Relation], softly: bool
+        self, relation: Relation, before: Relation, conditions: Sequence[Relation], softly: bool = False
     ) -> Finding:
         found = None if softly else self._firmly(relation, conditions, before)
         return found or self._judge(relation, conditions).consequence(relation, before)

@@ -39,7 +39,7 @@ def head_of(row: Row) -> Term | None:
 def is_name(row: Row) -> bool:
     """`S`, `p_j` or `J(w)`, but not `J(w + h)`."""
     head = head_of(row)
-    if head is None or head.kind is not Kind.NAME or head.primes and head.call:
+    if head is None or head.kind is not Kind.NAME or (head.primes and head.call):
         return False
     return all(
         len(argument) == 1
@@ -96,7 +96,7 @@ class Memory:
                 self.note(chain, is_given=True)
 
     def _clashes(self, statement: Statement) -> bool:
-        """Whether a family of numbers takes the letter of a vector, or the reverse: `z_i` cannot mean both."""
+        """Whether a family of numbers and a vector share a letter: `z_i` cannot mean both."""
         return any(
             (member := self._firm.read(f"{letter}_1 = {letter}_1")) is not None
             and not member.args[0].shape
@@ -155,9 +155,9 @@ class Memory:
         # "for $n = 1$" is a special case, which the next display need not be about.
         is_case = is_special(right) and is_name(relation.subject)
         self.learn(relation, is_doubtful=is_case or cue is Cue.ASSUMES)
-        if not is_given and is_first:
-            if is_case or not is_name(relation.subject) or not self.define_firmly(relation):
-                self._prose.append(relation.text)
+        may_define = is_name(relation.subject) and not is_case
+        if is_first and not is_given and not (may_define and self.define_firmly(relation)):
+            self._prose.append(relation.text)
 
     def describe(self, relation: Relation) -> None:
         about = (

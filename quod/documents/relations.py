@@ -41,21 +41,22 @@ class Relation:
         return f"{self.left.text} {self.sign} {self.right.text}"
 
     @property
+    def has_zero(self) -> bool:
+        return self.left.is_zero or self.right.is_zero
+
+    @property
     def premise(self) -> Premise:
         return Premise(self.place, self.text)
 
 
 @dataclass(frozen=True)
 class Finding:
-    """`is_contingent` marks a relation that is no identity, but that quod has no grounds to blame."""
-
     decision: Decision
     claim: Node | None = None
     givens: Givens | None = None
     premises: tuple[Premise, ...] = ()
     reading: tuple[Formula | str, ...] = ()
     proposals: tuple[str, ...] = ()
-    is_contingent: bool = False
 
     @property
     def holds(self) -> bool:

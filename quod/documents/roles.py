@@ -1,4 +1,4 @@
-"""What each relation of a display is: a definition, a premise, a consequence of the row before, or a claim."""
+"""What each relation is: a definition, a premise, a consequence of the row before, or a claim."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from quod.documents.memory import Memory, head_of, is_name
 from quod.documents.prose.cues import Cue
 from quod.documents.relations import ASSUMED, Finding, Relation, Side, undecided
 from quod.documents.terms.patterns import match
-from quod.documents.terms.term import Term, free_names, number, walk
+from quod.documents.terms.term import Row, Term, free_names, number, walk
 from quod.verdicts import Verdict
 
 _EQUAL = ("=", r"\equiv")
@@ -30,6 +30,15 @@ class Setting:
     has_arrow: bool = False
     implies_next: bool = False
     opens_display: bool = True
+
+    @property
+    def solves(self) -> bool:
+        return self.cue is Cue.SOLVES
+
+    @property
+    def is_led(self) -> bool:
+        """Whether words lead into it, and no row or arrow."""
+        return self.opens_display and not self.has_arrow
 
 
 class Roles:
@@ -74,11 +83,11 @@ class Roles:
         self._equation = replace(last, left=first) if is_equality and not last.right.is_zero else last
         self._age += 1
         self._derivative = self._derivative if self._age < _MAX_AGE else None
-        if is_equality and any(term.is_derivative for term in walk(last.subject)):
+        if is_equality and _has_derivative(last.subject):
             self._age = 0
             nonzero = last.left if last.right.is_zero else last.right
             self._derivative = replace(last, left=nonzero, sign="=", right=_ZERO)
-            if any(relation.left.is_zero or relation.right.is_zero for relation in claims):
+            if any(relation.has_zero for relation in claims):
                 self._equation = self._derivative
 
     def _past_slip(self, relation: Relation, setting: Setting) -> Finding | None:
@@ -101,87 +110,78 @@ class Roles:
                 self._memory.assume(replace(relation, sign="="))
             return ASSUMED
         is_named = opens and relation.sign in _EQUAL and is_name(relation.left.row)
-        if (
-            is_named
-            and not setting.has_arrow
-            and self._memory.define_firmly(relation, setting.cue is Cue.DEFINES)
-        ):
+        defines = is_named and setting.cue is Cue.DEFINES
+        if is_named and not setting.has_arrow and self._memory.define_firmly(relation, replaces=defines):
             return ASSUMED
         if setting.is_assumed or relation.sign == SET_EQUAL:
             return self._premise(replace(relation, sign="=") if relation.sign == SET_EQUAL else relation)
-        if is_named and setting.cue is Cue.DEFINES and setting.opens_display:
+        if defines and setting.opens_display:
             return self._premise(relation) if self._judging.is_firm(relation) else ASSUMED
         if is_named and self._is_fresh(relation):
-            return self._opening(relation, setting, ASSUMED, is_named, is_alone)
+            return self._following(relation, setting, ASSUMED) or ASSUMED
         found = self._judging.claim(relation, setting.conditions)
         if found.holds:
             return found
-        if not opens and relation.sign == "=" and relation.subject == _ZERO.row:
-            # Each side of `0 = a = b` is zero, and may have been multiplied through.
-            zero = replace(relation, right=_ZERO)
-            follows = self._judging.consequence(
-                replace(zero, left=relation.right), zero, setting.conditions, False
-            )
-            return follows if follows.holds else found
+        if not opens:
+            return self._continuing(relation, setting, found)
         if is_named and found.fails and not self._keeps_parameters(relation.left.row[0]):
             return ASSUMED
-        if opens:
-            return self._opening(relation, setting, found, is_named, is_alone)
-        is_derivative = any(term.is_derivative for term in walk(relation.subject))
-        if relation.right.is_zero and relation.sign == "=" and (setting.cue is Cue.SOLVES or is_derivative):
-            if setting.cue is Cue.SOLVES or found.decision.verdict != Verdict.REFUTED:
-                return self._premise(relation)
-        return found
+        return self._following(relation, setting, found) or self._opening(relation, setting, found, is_alone)
 
-    def _opening(
-        self, relation: Relation, setting: Setting, found: Finding, is_named: bool, is_alone: bool
-    ) -> Finding:
-        """The first relation of a chain, which is no identity."""
-        is_firm = self._judging.is_firm(relation)
-        has_zero = relation.left.is_zero or relation.right.is_zero
-        is_led = setting.opens_display and not setting.has_arrow
-        solves = setting.cue is Cue.SOLVES and is_led
+    def _continuing(self, relation: Relation, setting: Setting, found: Finding) -> Finding:
+        """A later relation of a chain, which is no identity."""
+        if relation.sign != "=":
+            return found
+        if relation.subject == _ZERO.row:
+            # Each side of `0 = a = b` is zero, and may have been multiplied through.
+            before = replace(relation, right=_ZERO)
+            follows = self._judging.consequence(
+                replace(before, left=relation.right), before, setting.conditions
+            )
+            return follows if follows.holds else found
+        may_be_set = _has_derivative(relation.subject) and found.decision.verdict != Verdict.REFUTED
+        return self._premise(relation) if relation.right.is_zero and (setting.solves or may_be_set) else found
+
+    def _following(self, relation: Relation, setting: Setting, found: Finding) -> Finding | None:
+        """The first relation of a chain as a consequence of the equation before, if it is meant as one."""
+        is_firm, solves = self._judging.is_firm(relation), setting.solves and setting.is_led
         before = self._derivative if solves and self._derivative else self._equation
-        if (
-            before
-            and found.fails
-            and not is_firm
-            and head_of(relation.left.row)
-            and before.left.row == relation.left.row
+        if before is None or not (solves or not setting.is_led or (self._is_solving and not is_firm)):
+            return None
+        left = relation.left.row
+        if found.fails and not is_firm and head_of(left) and before.left.row == left:
+            return None  # it was compared with that one already
+        follows = self._judging.consequence(relation, before, setting.conditions, softly=solves)
+        if setting.is_led:
+            is_concluded = setting.cue is Cue.ASSERTS and is_name(left) and not head_of(before.left.row)
+            is_meant = is_concluded or (solves and not relation.has_zero and before is self._derivative)
+        else:
+            is_listed = is_name(left) and is_name(before.left.row) and before.left.row != left
+            is_meant = setting.has_arrow or not is_listed
+        # Where all has givens, the equation that the text solves is a premise, and only a slip is told.
+        if (follows.holds and not (solves and is_firm)) or (
+            follows.fails and is_meant and (solves or not is_firm)
         ):
-            before = None  # it was compared with that one already
-        if before and (solves or not is_led or (self._is_solving and not is_firm)):
-            follows = self._judging.consequence(relation, before, setting.conditions, softly=solves)
-            if follows.holds and not (solves and is_firm):
-                self._solves = True
-                return follows
-            is_concluded = setting.cue is Cue.ASSERTS and is_named and not head_of(before.left.row)
-            is_next = not is_led or is_concluded or (solves and not has_zero and before is self._derivative)
-            if (
-                is_named
-                and not setting.has_arrow
-                and is_name(before.left.row)
-                and before.left != relation.left
-            ):
-                is_next = False  # a list of definitions
-            if follows.fails and is_next and (solves or not is_firm):
-                self._solves = True
-                return follows
-        is_derivative = any(term.is_derivative for term in walk(relation.left.row))
+            self._solves = True
+            return follows
+        return None
+
+    def _opening(self, relation: Relation, setting: Setting, found: Finding, is_alone: bool) -> Finding:
+        """The first relation of a chain, which is no identity and follows from no other."""
+        is_named = relation.sign in _EQUAL and is_name(relation.left.row)
+        is_derivative = _has_derivative(relation.left.row)
         self._solves = not is_named and not found.fails
         if setting.implies_next and not setting.has_arrow:
             return ASSUMED
-        if is_led and (
-            (solves and (has_zero or (is_alone and not is_derivative)))
-            or (setting.cue is Cue.ASSUMES and (is_alone or not found.fails))
-            or (setting.cue is Cue.DEFINES and (is_alone or not found.fails))
-        ):
+        is_solved = setting.solves and (relation.has_zero or (is_alone and not is_derivative))
+        is_posited = setting.cue in (Cue.ASSUMES, Cue.DEFINES) and (is_alone or not found.fails)
+        if setting.is_led and (is_solved or is_posited):
             return self._premise(relation)
-        if is_firm:
+        if self._judging.is_firm(relation):
             return found
         if is_named and not found.fails:
             return ASSUMED
-        if has_zero and is_derivative:
+        if relation.has_zero and is_derivative:
             return self._premise(relation)
         if not found.fails and not head_of(relation.left.row):
             self._memory.notes.assume(relation)
@@ -209,3 +209,7 @@ class Roles:
         self._memory.assume(relation)
         self._solves = True
         return ASSUMED
+
+
+def _has_derivative(row: Row) -> bool:
+    return any(term.is_derivative for term in walk(row))

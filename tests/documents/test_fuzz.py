@@ -19,6 +19,8 @@ from quod.documents.sources import Source
 from quod.errors import QuodError
 from quod.verdicts import Decision, Verdict
 
+# ruff: noqa: SIM905
+
 INPUTS = int(os.environ.get("QUOD_FUZZ", "300"))
 MACROS = r"""\def \newcommand \renewcommand* \let \DeclareMathOperator \DeclarePairedDelimiter \newenvironment
 \NewDocumentCommand \a \b \c \a \b {\a} {\b} { } { } [ ] [1] [2] # #1 #2 ## m = x ( ) , \pdv \dv \abs * \iffalse \fi

@@ -1,4 +1,4 @@
-"""Cut a tidied formula into rows, and each row into the pieces that wide spaces, commas and words separate."""
+"""Cut a tidied formula into rows, and each row into pieces at wide spaces, commas and words."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-r"""What notation means when the author does not say: `\bar{x}` is a mean, and `\sigma(z)` the logistic function."""
+r"""What notation means when the author does not say: `\bar{x}` is a mean, `\sigma(z)` logistic."""
 
 from collections.abc import Iterator
 from dataclasses import replace

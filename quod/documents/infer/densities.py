@@ -83,7 +83,7 @@ class Joints:
         ]
 
     def ratio(self, density: Term, symbol: Callable[[Term], Term]) -> list[Row]:
-        """The numerator and the denominator. A joint that lacks a variable adds up its outcomes, if they show."""
+        """The numerator and the denominator. A joint that lacks a variable adds up its outcomes."""
         totals: list[Row] = []
         for arguments in [*self._joints(density), []][:2]:
             joint = _joint(density, arguments)

@@ -12,7 +12,7 @@ def reached(derivative: Term) -> set[str]:
 
 
 def with_dependence(rows: list[Row]) -> list[Row]:
-    """Where all derivatives are by one variable, each name that is differentiated alone is a function of it."""
+    """Where all derivatives are by one variable, a name differentiated alone is a function of it."""
     derivatives = [term for row in rows for term in walk(row) if term.is_derivative]
     variables = {show(term.parts[0]): term.parts[0] for term in derivatives}
     if len(variables) != 1 or len(variable := next(iter(variables.values()))) != 1:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from quod.documents.infer.symbols import Key, Symbols
 from quod.documents.terms import vocabulary as known
-from quod.documents.terms.term import TRANSPOSE, Kind, Row, Term, show, split, walk
+from quod.documents.terms.term import TRANSPOSE, Kind, Row, Term, every_row, show, split, walk
 from quod.tree import build
 from quod.tree.givens import Givens
 from quod.tree.node import Node
@@ -15,7 +15,7 @@ _SUPPORTS = {r"\text{ber": "binary", r"\text{bin": "integer", r"\text{poi": "int
 
 
 def traits_by_use(rows: list[Row], symbols: Symbols) -> dict[Key, set[str]]:
-    """What is under a logarithm is positive, a `p` in `\\log(1 - p)` is a chance, and the `n` of `n!` whole."""
+    r"""The `x` of `\log x` is positive, the `p` of `\log(1 - p)` a chance, and the `n` of `n!` whole."""
     traits: dict[Key, set[str]] = {key: set() for key in symbols.uses}
 
     def mark(term: Term, trait: str) -> None:
@@ -35,7 +35,7 @@ def traits_by_use(rows: list[Row], symbols: Symbols) -> dict[Key, set[str]]:
             elif TRANSPOSE not in term.sup:
                 mark(term, "positive")
 
-    for row in (*rows, *(inner for row in rows for term in walk(row) for inner in term.rows if inner)):
+    for row in every_row(rows):
         for term, following in zip(row, (*row[1:], None), strict=True):
             if term.text in (r"\log", r"\ln") and following:
                 positive((following,))
@@ -52,9 +52,8 @@ def traits_by_use(rows: list[Row], symbols: Symbols) -> dict[Key, set[str]]:
             elif term.text == r"\Gamma":
                 for inner in walk(term.call):
                     mark(inner, "positive")
-            elif term.kind is not Kind.BINDER and any(part.kind is not Kind.NUMBER for part in term.sup):
-                if TRANSPOSE not in term.sup and show(term.sup) != "- 1":
-                    positive((term.but(sup=()),))
+            elif _has_real_power(term):
+                positive((term.but(sup=()),))
             counted = (
                 term.parts if term.text == r"\binom" else (term.sub[1:], term.sup) if _counts(term) else ()
             )
@@ -63,6 +62,11 @@ def traits_by_use(rows: list[Row], symbols: Symbols) -> dict[Key, set[str]]:
             ):
                 mark(inner, "integer")
     return traits
+
+
+def _has_real_power(term: Term) -> bool:
+    is_whole = all(part.kind is Kind.NUMBER for part in term.sup) or show(term.sup) == "- 1"
+    return term.kind is not Kind.BINDER and not is_whole and TRANSPOSE not in term.sup
 
 
 def _counts(term: Term) -> bool:

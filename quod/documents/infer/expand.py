@@ -189,10 +189,10 @@ def _instance(definition: Definition, use: Term) -> Term | None:
     if binding is None and use.kind is Kind.NAME and not use.bold and not use.call and not head.call:
         # An entry of a defined array.
         own, given = len(indices(head)), indices(use)
-        if len(given) > own and all(len(index) == 1 for index in given) and (own or not head.sub):
-            if head.bold and all(index[0].kind is Kind.NAME for index in given):
-                entry = tuple(index[0] for index in given[own:])
-                binding = match(head, definition.body, use.but(sub=tuple(i[0] for i in given[:own])))
+        by_letters = all(len(index) == 1 and index[0].kind is Kind.NAME for index in given)
+        if head.bold and by_letters and len(given) > own and (own or not head.sub):
+            entry = tuple(index[0] for index in given[own:])
+            binding = match(head, definition.body, use.but(sub=tuple(index[0] for index in given[:own])))
     if binding is None or (head.bold != use.bold and not entry and head.sub and not head.call):
         return None
     return bracketed(substitute(definition.body, binding)).but(sub=entry, sup=() if head.sup else use.sup)

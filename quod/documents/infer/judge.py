@@ -9,13 +9,14 @@ from dataclasses import replace
 from functools import partial
 
 from quod.documents.infer.conventions import unaccented, without_accents
+from quod.documents.infer.declare import declarations
 from quod.documents.infer.expand import Expander, Pair, identity
 from quod.documents.infer.forms import Form, forms, truncated
 from quod.documents.infer.notes import Notes
 from quod.documents.infer.trial import Effort, Trial
 from quod.documents.relations import Finding, Relation, undecided
 from quod.documents.steps import Decide
-from quod.documents.terms.term import Kind, Row, free_names, show, sign, walk
+from quod.documents.terms.term import Kind, free_names, show, sign
 from quod.errors import ReadError
 from quod.read import read_expression, read_givens, read_readings
 from quod.tree import build
@@ -57,7 +58,7 @@ class Judge:
             relation.left.row[:1] if len(relation.left.row) == 1 and not relation.left.row[0].call else ()
         )
         is_equation = _plain(relation.sign) == _plain(before.sign) == "="
-        for pair in self._versions(Pair(*rows), frozenset(map(identity, solved))):
+        for pair in self._versions(Pair(rows[0], rows[1]), frozenset(map(identity, solved))):
             for coarse in (True, False):
                 try:
                     draft = self._trial.draft((pair.first, pair.second), coarse)
@@ -88,7 +89,7 @@ class Judge:
             if draft.opaque.meanings or draft.is_lossy:
                 return None
             reading = self._trial.readings(draft, False)
-            text, lines = show(reading.rows[0]), reading.givens(frozenset(), {})
+            text, lines = show(reading.rows[0]), declarations(reading, frozenset(), {})
             if defines:
                 lines.append(f"{show(left)} := {text}")
             return read_readings(f"{show(left)} = {text}" if defines else text, read_givens(lines))[0]
@@ -144,7 +145,7 @@ class Judge:
         elif found.fails:
             about = f"about {odd} " if odd else ""
             reason = f"it does not hold by itself, and may use something {about}that quod did not find"
-            self._open = self._open or replace(undecided(Verdict.UNKNOWN, reason), is_contingent=True)
+            self._open = self._open or undecided(Verdict.UNKNOWN, reason)
         elif found.decision.verdict == Verdict.UNKNOWN:
             self._open = self._open or found
         return found.holds

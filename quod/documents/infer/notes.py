@@ -3,7 +3,8 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, pairwise
+from typing import Any
 
 from quod.documents.relations import Relation, Side
 from quod.documents.scopes import Scopes
@@ -57,7 +58,7 @@ class _Part:
     counts: dict[str, Row] = field(default_factory=dict)
 
 
-def _recent() -> deque:  # type: ignore[type-arg]
+def _recent() -> deque[Any]:
     return deque(maxlen=_REMEMBERED)
 
 
@@ -133,7 +134,7 @@ class Notes:
     def definitions(self, letter: str) -> Iterator[Definition]:
         """The latest first. Those of other parts of the document are doubtful."""
         own = self._here.definitions.get(letter) or self._parts[0].definitions.get(letter)
-        return reversed(own or self._ever.definitions.get(letter, ()))
+        return reversed(own or self._ever.definitions.get(letter) or deque())
 
     def describe(self, hint: Hint) -> None:
         if "function" in hint.traits:
@@ -143,7 +144,7 @@ class Notes:
 
     def hints(self, letter: str) -> list[Hint]:
         """The latest first."""
-        return list(reversed(self._here.hints.get(letter) or self._parts[0].hints.get(letter, ())))
+        return list(reversed(self._here.hints.get(letter) or self._parts[0].hints.get(letter) or deque()))
 
     def traits(self, letter: str) -> frozenset[str]:
         """A matrix keeps its properties from one part to the next, unless it is described anew."""
@@ -185,5 +186,5 @@ def _shows_primed_transpose(row: Row) -> bool:
             or (first.is_bracket and second.is_bracket and first.parts == second.parts)
         )
         for terms in rows
-        for first, second in zip(terms, terms[1:], strict=False)
+        for first, second in pairwise(terms)
     )

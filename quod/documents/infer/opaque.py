@@ -9,7 +9,19 @@ from quod.documents.infer.dependence import reached
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.calls import EVENTS, SEPARATORS
 from quod.documents.terms.patterns import substitute
-from quod.documents.terms.term import Kind, Row, Term, bracketed, free_names, name, show, sign, split, walk
+from quod.documents.terms.term import (
+    Kind,
+    Row,
+    Term,
+    bracketed,
+    every_row,
+    free_names,
+    name,
+    show,
+    sign,
+    split,
+    walk,
+)
 from quod.errors import ReadError
 from quod.tables.distributions import DISTRIBUTIONS
 
@@ -52,7 +64,7 @@ class Opaque:
         self._differentiates = (
             any(map(reached, derivatives)) and len({show(t.parts[0]) for t in derivatives}) == 1
         )
-        self._logged = _logged(rows, terms) - {term.text for term in terms if term.primes}
+        self._logged = _logged(rows) - {term.text for term in terms if term.primes}
         self._spare = iter([letter for letter in _SPARE if all(term.text != letter for term in terms)])
         self._sequences = _sequences(terms, self._bound)
         self._measures = {show(term.sub) for term in terms if term.text in known.MOMENTS}
@@ -201,11 +213,11 @@ def _condition(moment: Term) -> Row:
     return moment.call[len(split(moment.call, r"\mid", ";")[0]) :]
 
 
-def _logged(rows: list[Row], terms: list[Term]) -> set[str]:
+def _logged(rows: list[Row]) -> set[str]:
     """The names whose logarithm is taken, alone or in a product."""
     arguments = [
         second.parts[0] if second.is_bracket else (second,)
-        for row in (*rows, *(inner for term in terms for inner in term.rows))
+        for row in every_row(rows)
         for first, second in pairwise(row)
         if first.text in (r"\log", r"\ln")
     ]
@@ -217,7 +229,7 @@ def _commas(parts: list[Row]) -> Row:
 
 
 def _sequences(terms: list[Term], bound: set[str]) -> set[str]:
-    """The letters whose index may leave `1, ..., n`, as in `x_{i-1}` or a sum from 0: functions of their index."""
+    """The letters whose index may leave `1, ..., n`, as in `x_{i-1}`: they are functions of it."""
     from_zero = {term.bound for term in terms if term.bound and show(term.sub[1:]) == "= 0"}
     return {
         term.text

@@ -7,7 +7,18 @@ from quod.documents.infer.notes import Notes
 from quod.documents.infer.opaque import bound_letters, is_built_in
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.patterns import is_index_letter, spelling
-from quod.documents.terms.term import TRANSPOSE, Kind, Row, Term, free_names, rewrite, show, split, walk
+from quod.documents.terms.term import (
+    TRANSPOSE,
+    Kind,
+    Row,
+    Term,
+    every_row,
+    free_names,
+    rewrite,
+    show,
+    split,
+    walk,
+)
 
 FUNCTION = -1
 
@@ -50,10 +61,9 @@ class Symbols:
         self.bound = bound_letters(rows)
         self.free = set().union(*map(free_names, rows))
         self._terms = [term for row in rows for term in walk(row)]
-        every_row = [*rows, *(inner for term in self._terms for inner in term.rows if inner)]
         self._listed = {
             inner.text
-            for row in every_row
+            for row in every_row(rows)
             if any(term.text == r"\dots" for term in row)
             for inner in walk(row)
         }
@@ -80,12 +90,17 @@ class Symbols:
             term.text
             for term in names
             if not term.sub
-            and (term.bold or term.sup == (TRANSPOSE,) or term.text.isupper() or notes.kinds.get((term.text, 0))
-                 or notes.sizes(term.text, False))
-        }  # fmt: skip
+            and (
+                term.bold
+                or term.sup == (TRANSPOSE,)
+                or term.text.isupper()
+                or notes.kinds.get((term.text, 0))
+                or notes.sizes(term.text, False)
+            )
+        }
         bare = {term.text for term in names if not term.sub}
         picks = any(
-            term.sub and term.is_bracket or term.text == r"\delta" and term.sub for term in self._terms
+            (term.sub and term.is_bracket) or (term.text == r"\delta" and term.sub) for term in self._terms
         )
         matrices = {term.text for term in names if term.text.isupper() and len(_pieces(term.sub)) in (0, 2)}
         has_arrays = any(term.bold or TRANSPOSE in term.sup for term in self._terms)

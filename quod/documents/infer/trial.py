@@ -5,11 +5,13 @@ from dataclasses import replace
 from enum import Enum, auto
 from functools import cache
 
+from quod.documents.infer.charity import Charity
+from quod.documents.infer.declare import declarations
 from quod.documents.infer.domains import defined_where
+from quod.documents.infer.draft import Draft
 from quod.documents.infer.notes import Notes
 from quod.documents.infer.opaque import bound_letters
-from quod.documents.infer.reading import Charity, Draft, Reading
-from quod.documents.infer.shapes import STRAIN
+from quod.documents.infer.reading import Reading
 from quod.documents.relations import Finding, Relation, undecided
 from quod.documents.steps import Decide, Premise
 from quod.documents.terms import vocabulary as known
@@ -22,7 +24,7 @@ from quod.tree.givens import Givens
 from quod.tree.node import Node
 from quod.tree.plain import plain_name
 from quod.tree.walk import substitute, transform
-from quod.verdicts import Counterexample, Decision, Verdict
+from quod.verdicts import Counterexample, Decision, Formula, Verdict
 
 MAX_DECISIONS = 40
 _MAX_UNDECIDED = 3
@@ -136,8 +138,8 @@ class Trial:
             if not reading.is_evident:
                 raise ReadError("quod found no shapes for its symbols that fit")
             return Finding(Decision(Verdict.REFUTED, counterexample=Counterexample((), note=_MISFIT)))
-        lines = reading.givens(charities, laws)
-        if not reading.random and any(term.text in known.MOMENTS for term in walk(reading.rows[0])):
+        lines = declarations(reading, charities, laws)
+        if not reading.random(laws) and any(term.text in known.MOMENTS for term in walk(reading.rows[0])):
             raise ReadError("quod could not tell which of its symbols are random")
         bound = bound_letters(rows)
         for row in reading.rows[len(rows) : len(rows) + len(given)]:
@@ -150,14 +152,15 @@ class Trial:
         meanings = [
             f"{plain_name(letter)} stands for {meaning}" for letter, meaning in opaque.meanings.items()
         ]
-        proposals = () if meanings or facts else tuple(lines)
+        remarks = [*(f"{old} = {show(new)}" for old, new in reading.equated.items()), *meanings]
+        proposals = () if remarks or facts else tuple(lines)
         premises = tuple(Premise(fact.place, fact.text) for fact in facts)
         findings = []
         for place in range(max(map(len, options))):
             nodes = [readings[min(place, len(readings) - 1)] for readings in options]
             known_here = givens.assuming(*defined_where(nodes[0], givens)) if charities else givens
             for claim, assumed in claims(nodes, known_here):
-                shown = (*stated(givens, claim, self._declared), *reading.notes_on_sizes, *meanings)
+                shown: tuple[Formula | str, ...] = (*stated(givens, claim, self._declared), *remarks)
                 found = self._decided(claim, assumed)
                 findings.append(replace(found, premises=premises, reading=shown, proposals=proposals))
                 if findings[-1].holds:
@@ -169,11 +172,7 @@ class Trial:
         example = found.decision.counterexample
         if example and "undefined" in example.note and charities:
             found = undecided(Verdict.UNKNOWN, f"quod found no domain for it: {example.note}")
-        elif (
-            found.fails
-            and (reading.layout.cost >= STRAIN or reading.layout.is_forced)
-            and not reading.is_evident
-        ):
+        elif found.fails and reading.is_strained:
             found = undecided(Verdict.UNKNOWN, "it fails, but under shapes for its symbols that quod doubts")
         return self._attempts.setdefault(key, found)
 

@@ -20,7 +20,8 @@ _SOLVES = _words(
     r"(?:set|sets|setting|equat(?:e|es|ing)|put|putting|mak(?:e|ing)|let|letting|forc(?:e|ing))\b.{0,120}?"
     r"(?:(?:to|equal|equals|with|be) (?:zero|0|§)|vanish\w*)"
     r"|solv(?:e|es|ing)|first[- ]order (?:optimality )?conditions?|stationar\w+|critical points?"
-    r"|normal equations?|(?:derivatives?|gradients?)\b.{0,60}?(?:vanish\w*|(?:is|be|are|equals?|to) (?:zero|0))"
+    r"|normal equations?"
+    r"|(?:derivatives?|gradients?)\b.{0,60}?(?:vanish\w*|(?:is|be|are|equals?|to) (?:zero|0))"
     r"|at the (?:optimum|minimum|maximum)|optimality conditions?|kkt|score equations?"
 )
 _CUES = {
@@ -30,7 +31,8 @@ _CUES = {
     ),
     Cue.ASSUMES: _words(
         r"assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|if|when|whenever|unless|provided|requir(?:e|es|ing|ement)"
-        r"|such that|s\.t|subject to|constraints?|conditions?|impos(?:e|ing)|hypothesis|want|need|must|given that"
+        r"|such that|s\.t|subject to|constraints?|conditions?|impos(?:e|ing)"
+        r"|hypothesis|want|need|must|given that"
         r"|in the (?:case|regime)"
     ),
     Cue.ASSERTS: _words(
@@ -41,10 +43,14 @@ _CUES = {
 }
 _NOT_A_CUE = _words(
     r"with respect to|let(?:'s|’s| us)(?= (?!define|denote|set|assume|suppose))|(?:by|under|from|using) "
-    r"(?:the |this |our |that )?(?:\w+ )?(?:assumption|hypothesis|condition|constraint)s?|(?:data|training|test) set"
+    r"(?:the |this |our |that )?(?:\w+ )?(?:assumption|hypothesis|condition|constraint)s?"
+    r"|(?:data|training|test) set"
     r"|(?:want|need) to (?:show|prove|compute|verify)|if we(?! (?:define|set|let|assume|choose))"
 )
 _SOLVES_IN_CHINESE = re.compile(r"[令使].{0,40}?(等于|为|=) ?(0|零|§)|求解|解得")
+_OPENS_CLAUSE = _words(
+    r"if|when|whenever|with|assuming|supposing|provided|letting|setting|choosing|given that"
+)
 _LINKING = re.compile(r"(?:is|are)", re.IGNORECASE)
 
 
@@ -58,4 +64,8 @@ def cue_of(words: str) -> Cue:
     ]
     # "Assume that the variance is" still assumes.
     strong = [entry for entry in found if not _LINKING.fullmatch(entry[2])]
-    return max(strong or found, key=lambda entry: entry[0])[1] if found else Cue.NONE
+    if not found:
+        return Cue.NONE
+    end, cue, word = max(strong or found, key=lambda entry: entry[0])
+    # In "If n is even," and "With the chain rule," the clause is over, and the formula is its conclusion.
+    return Cue.ASSERTS if _OPENS_CLAUSE.fullmatch(word) and re.search(r"[\w§].*,", words[end:]) else cue

@@ -14,7 +14,8 @@ _FULL_STOP = re.compile(
     r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!r\.t)(?<!i\.d)(?<!\b[eE]q)(?<!r\.v)[.?!](?=\s)|\n[ \t]*\n|。"
 )
 _QUALIFIES = re.compile(
-    r"\W*(where|with|for|if|when|whenever|since|because|provided|as long as|here|in which|assuming|using|by)\b",
+    r"\W*(where|with|for|if|when|whenever|since|because|provided|as long as|here"
+    r"|in which|assuming|using|by)\b",
     re.IGNORECASE,
 )
 

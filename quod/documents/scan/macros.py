@@ -135,7 +135,7 @@ class Macros:
             stream.optional()
         if found.opening:
             stream.take(found.opening)
-        arguments = []
+        arguments: list[list[Token]] = []
         for delimiter in found.delimiters:
             if found.default is not None and not arguments:
                 given = stream.optional()

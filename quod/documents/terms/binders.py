@@ -126,7 +126,8 @@ def _integral(term: Term, rest: Row) -> Row | None:
 
 
 def _nabla(term: Term, rest: Row, end: int) -> Row:
-    first, outside = rest[0], ()
+    first = rest[0]
+    outside: Row = ()
     if first.kind is Kind.NAME and (not term.sub or (first.call and first.sup == (TRANSPOSE,))):
         is_function = bool(first.call) or end == 1 or first.text.isupper()
         if is_function:

@@ -125,7 +125,7 @@ def _is_call(
 
 
 def _iterate(term: Term, following: Term | None, has_transposes: bool) -> Term:
-    """A vector has no powers: its `t` or `k + 1` counts steps, unless a lone `t` is the author's transpose."""
+    """A vector has no powers: its `t` or `k + 1` counts steps, unless a lone `t` transposes."""
     is_vector = (
         term.kind is Kind.NAME and term.bold and known.letter_of(term.text).islower() and not term.call
     )

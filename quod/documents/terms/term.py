@@ -128,6 +128,11 @@ def walk(row: Row) -> Iterator[Term]:
     return chain.from_iterable([term.terms for term in row])
 
 
+def every_row(rows: list[Row]) -> list[Row]:
+    """These, and all within them."""
+    return [*rows, *(inner for row in rows for term in walk(row) for inner in term.rows if inner)]
+
+
 def free_names(row: Row) -> set[str]:
     """The letters of the names that no binder binds, subscripts among them."""
     return {text for term in row for text in term.free}

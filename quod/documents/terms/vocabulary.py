@@ -9,9 +9,9 @@ def commands(names: str) -> frozenset[str]:
 
 
 LETTERS = commands(
-    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho varrho "
-    "sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell "
-    "varsigma varpi varkappa varGamma varDelta varTheta varLambda varSigma varPhi varPsi varOmega"
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho "
+    "sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega "
+    "ell varrho varsigma varpi varkappa varGamma varDelta varTheta varLambda varSigma varPhi varPsi varOmega"
 )
 BOLD = commands("mathbf boldsymbol bm pmb vec bold mathbfit symbf bf boldmath underline overrightarrow")
 UPRIGHT = commands("mathrm text textrm operatorname mathit mathsf mathtt textit rm textup mbox textnormal")
@@ -35,7 +35,8 @@ SIGNS = {
     **dict.fromkeys(commands("ast star") | {"∗"}, "*"),
     **dict.fromkeys(("·", "⋅"), r"\cdot"),
     **dict.fromkeys(commands("vdots ddots"), r"\dots"),
-    "×": r"\times", "∑": r"\sum", "∏": r"\prod", "∫": r"\int", "∂": r"\partial", "∇": r"\nabla", "∞": r"\infty",
+    "×": r"\times", "∑": r"\sum", "∏": r"\prod", "∫": r"\int", "∂": r"\partial", "∇": r"\nabla",
+    "∞": r"\infty",
     "√": r"\sqrt", "ℓ": r"\ell", "ϵ": r"\epsilon", "ϕ": r"\phi", "µ": r"\mu", "ε": r"\varepsilon", "′": "'",
     "’": "'",
 }  # fmt: skip
