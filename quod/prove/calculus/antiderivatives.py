@@ -76,7 +76,7 @@ def _by_partial_fractions(term: Node, x: Node, scope: Scope, depth: int) -> Node
 
 def _by_substitution(term: Node, x: Node, scope: Scope, depth: int) -> Node | None:
     for inner in subtrees(term):
-        if inner == x or inner == term or x.name not in inner.free or inner.shape:
+        if inner in (x, term) or x.name not in inner.free or inner.shape:
             continue
         slope = scope.simplify(derivative(x, inner))
         if not scope.evident(relation("ne", slope, 0)) and len(summands(slope)) != 1:

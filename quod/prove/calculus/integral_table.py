@@ -157,7 +157,7 @@ def euler_integral(term: Node, x: Node, low: Node, high: Node, scope: Scope) -> 
     values = []
     for part in summands(inside.simplify(substitute(term, {x.name: position}))):
         product = Product.of(part, x, inside)
-        value = product and _Kernel(product, x, bounded, scope, inside).integral()
+        value = _Kernel(product, x, bounded, scope, inside).integral() if product else None
         if value is None:
             return None
         values.append(value)
@@ -202,8 +202,8 @@ class _Kernel:
         if not all(shown(self.scope, "gt", substitute(part, values)) for part in positives):
             return None
         scope = scope.assuming(*(relation("gt", part, 0) for part in positives))
-        for variable, count in zip((a, b), self.logs, strict=True):
-            for _ in range(count or 0):
+        for variable, order in zip((a, b), self.logs, strict=True):
+            for _ in range(order or 0):
                 formula = scope.simplify(derivative(variable, formula))
         return mul(*self.constants, substitute(formula, values))
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from quod.prove import algebra
 from quod.prove.order.effort import attempted
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.build import MINUS_ONE, ONE, TWO, ZERO, E, add, apply, mul, neg, number, power, relation
 from quod.tree.node import Node
+
+T = TypeVar("T")
 
 MAX_DEGREE = 24
 _WORK = 12_000
@@ -34,9 +37,9 @@ def factors(term: Node) -> list[Node]:
     return found + word
 
 
-def partition(parts: Iterable[Node], varies: Callable[[Node], bool]) -> tuple[list[Node], list[Node]]:
+def partition(parts: Iterable[T], varies: Callable[[T], bool]) -> tuple[list[T], list[T]]:
     """Those that are constant, and those that vary."""
-    sides: tuple[list[Node], list[Node]] = ([], [])
+    sides: tuple[list[T], list[T]] = ([], [])
     for part in parts:
         sides[varies(part)].append(part)
     return sides

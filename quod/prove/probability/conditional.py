@@ -37,7 +37,11 @@ def _given_event(body: Node, event: Node, scope: Scope) -> Node:
         scope.cite("conditional probability")
         return divide(expect(mul(body, weight), scope), chance)
     # The value of a continuous variable: the regression function there.
-    if event.op == "eq" and not scope.is_random(event.args[1]) and _within_support(*event.args, scope):
+    if (
+        event.op == "eq"
+        and not scope.is_random(event.args[1])
+        and _within_support(event.args[0], event.args[1], scope)
+    ):
         inner, x = scope.fresh()
         regression = scope.simplify(_given_values(body, [event.args[0]], scope))
         curve = in_terms_of(regression, scope.simplify(event.args[0]), x, inner)

@@ -40,7 +40,7 @@ def indicator_of(event: Node, scope: Scope) -> Node:
             return indicator_of(logic("or", logic("not", args[0]), args[1]), scope)
         case "forall":
             inner, index, body = scope.inside(event)
-            return over("product", index, *args[1:3], indicator_of(body, inner))
+            return over("product", index, *event.ends, indicator_of(body, inner))
         case "ne":
             return sub(1, indicator_of(Node("eq", args), scope))
         case "eq" | "gt" | "ge" if not args[0].shape:

@@ -46,7 +46,7 @@ def moderate(node: Node, scope: Scope) -> bool:
     if node.op == "divide":
         return moderate(args[0], scope) and _bounded_below(args[1], scope)
     if node.op == "power":
-        return _moderate_power(*args, scope)
+        return _moderate_power(args[0], args[1], scope)
     if node.op == "apply":
         return _moderate_function(node, scope)
     return node.op in _POLYNOMIAL and all(moderate(arg, scope) for arg in args)

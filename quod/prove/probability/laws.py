@@ -65,7 +65,7 @@ def law_of(node: Node, scope: Scope) -> Law | None:
 def _law(node: Node, scope: Scope) -> Law | None:
     if node.op in ("min_over", "max_over"):
         terms = independent_terms(node, scope)
-        return terms and _extreme(node.op, terms, scope)
+        return _extreme(node.op, terms, scope) if terms else None
     base, exponent = as_power(node)
     if exponent in (ONE, HALF) and (vector := squared_vector(base, scope)) and (draw := draw_of(vector)):
         law = Model.of(scope).stated_law(draw)

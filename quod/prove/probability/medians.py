@@ -27,7 +27,7 @@ def median(quantity: Node, scope: Scope) -> Node | None:
 
 def _of_monotone_image(quantity: Node, scope: Scope) -> Node | None:
     parts = factors(quantity) if quantity.op == "mul" else list(quantity.args)
-    constants, varying = partition(parts, scope.is_random)
+    varying = partition(parts, scope.is_random)[1]
     if len(varying) != 1 or varying[0] == quantity or varying[0].shape:
         return None
     match quantity.op:

@@ -196,7 +196,8 @@ class Model:
         return frozenset().union(*map(self.scope.givens.random_names, self.laws_of(name)))
 
     def ancestors(self, names: Iterable[str]) -> set[str]:
-        found, pending = set(), list(names)
+        found: set[str] = set()
+        pending = list(names)
         while pending:
             new = self.parents(pending.pop()) - found
             found |= new

@@ -1,5 +1,6 @@
 """Bayes' rule: the mean of a function of a parameter, given draws from a law that depends on it."""
 
+from quod.prove.probability.laws import Law
 from quod.prove.probability.model import Draw, Model, draws_in
 from quod.prove.probability.products import expect
 from quod.prove.scope import Scope
@@ -26,18 +27,14 @@ def posterior_mean(term: Node, data: Node, scope: Scope) -> Node | None:
         law, point = (member[2], entry(x, member[1])) if member else (None, x)
     else:
         member, law, point = None, model.stated_law(Draw(data.name)), x
-    distribution = law and DISTRIBUTIONS[law.name]
-    if not law or not distribution or law.shape or distribution.density is None:
+    if law is None or law.shape:
         return None
-    support = list(conjuncts(distribution.support(point, *law.args)))
-    if any(map(scope.is_random, support)):
+    support = list(conjuncts(DISTRIBUTIONS[law.name].support(point, *law.args)))
+    # As a binomial, a Bernoulli trial has a mass that is a product of powers, which conjugate priors need.
+    sampling = Law.of(Node("law", (ONE, *law.args), "binomial") if law.name == "bernoulli" else law)
+    if sampling is None or any(map(scope.is_random, support)):
         return None
-    # The mass of a Bernoulli trial is also a product of powers, as conjugate priors need.
-    likelihood = (
-        DISTRIBUTIONS["binomial"].density(point, ONE, *law.args)
-        if law.name == "bernoulli"
-        else distribution.density(point, *law.args)
-    )
+    likelihood = sampling.density(point)
     if member:
         likelihood = over("product", member[1], ONE, data.shape[0], likelihood)
         support = [over("forall", member[1], ONE, data.shape[0], fact) for fact in support]

@@ -1,13 +1,12 @@
 """The expectation of a product of random numbers: factorised by independence, then from each factor's law."""
 
+from collections.abc import Callable
 from itertools import combinations
 
 from quod.prove.calculus.switches import joined_cases, replaced
 from quod.prove.calculus.terms import (
     as_power,
-    cancelled,
     evident,
-    factors,
     natural,
     partition,
     raised,
@@ -17,11 +16,12 @@ from quod.prove.calculus.terms import (
 from quod.prove.defined import is_defined
 from quod.prove.probability.atoms import atom
 from quod.prove.probability.averaging import average, in_terms_of, quantities
-from quod.prove.probability.events import event_of, indicator_of, with_plain_events, without_implied
+from quod.prove.probability.events import with_plain_events, without_implied
 from quod.prove.probability.existence import MayNotExist, absolutely, moderate, oscillates
 from quod.prove.probability.laws import Law, law_of
 from quod.prove.probability.linearity import IndependentTerms, Linear, independent_sum
-from quod.prove.probability.model import Draw, Model, apart, draws_in, with_members
+from quod.prove.probability.model import Model, apart, draws_in
+from quod.prove.probability.rewriting import by_interpolation, by_point_events, by_symmetry, stands_alone
 from quod.prove.probability.stated import speaks_of_members
 from quod.prove.probability.tower import by_tower
 from quod.prove.probability.vectors import (
@@ -40,16 +40,15 @@ from quod.tree.build import (
     add,
     apply,
     cases,
-    divide,
     expectation,
-    indicator,
     mul,
     relation,
-    sub,
     variance,
 )
-from quod.tree.node import MOMENTS, Node
-from quod.tree.walk import instance, substitute, subtrees
+from quod.tree.node import Node
+from quod.tree.walk import instance, substitute
+
+Rule = Callable[[list[Node], Scope], Node | None]
 
 
 def expect(body: Node, scope: Scope) -> Node:
@@ -108,7 +107,8 @@ def independent_block(parts: list[Node], scope: Scope) -> tuple[list[Node], list
         rest, inside = partition(parts, block.__contains__)
         if not rest:
             break
-        if model.independent(*([draw for part in side for draw in draws[part]] for side in (inside, rest))):
+        ours, theirs = ([draw for part in side for draw in draws[part]] for side in (inside, rest))
+        if model.independent(ours, theirs):
             return inside, rest
     return parts, []
 
@@ -157,8 +157,7 @@ def _by_independent_terms(parts: list[Node], scope: Scope) -> Node | None:
     """A product over a family, or the exponential of a sum over it."""
     exponent, rest = _exponent_and_rest(parts)
     ranges = {
-        base.args[1:3] if base.op == "product" and natural(count) else None
-        for base, count in map(as_power, rest)
+        base.ends if base.op == "product" and natural(count) else None for base, count in map(as_power, rest)
     }
     bodies, constant = [], ZERO
     if exponent != ZERO:
@@ -178,21 +177,13 @@ def _by_independent_terms(parts: list[Node], scope: Scope) -> Node | None:
     return mul(apply("exp", constant), terms.over("product", inner.simplify(expect(terms.term, inner))))
 
 
-def _stands_alone(draw: Draw, term: Node, scope: Scope) -> tuple[Scope, Node, Node] | None:
-    """The term with a fresh symbol for one draw, if it depends on that draw in no other way."""
-    inner, x = scope.fresh()
-    node = Model.of(scope).node(draw)
-    body = in_terms_of(term, node, x, inner) if not node.shape else term
-    return None if draw in draws_in(body, inner) else (inner, x, body)
-
-
 def _by_integrating_out(parts: list[Node], scope: Scope) -> Node | None:
     model, term = Model.of(scope), mul(*parts)
     draws = list(draws_in(term, scope))
     for draw in sorted(draws, key=lambda draw: model.values(draw) is None):
         named, others = model.law(draw), [other for other in draws if other != draw]
         law = named and Law.of(named)
-        if not named or not law or not (found := _stands_alone(draw, term, scope)):
+        if not named or not law or not (found := stands_alone(draw, term, scope)):
             continue
         if not model.keeps_law(draw, named, others):
             continue
@@ -249,70 +240,12 @@ def _by_vanishing_variance(parts: list[Node], scope: Scope) -> Node | None:
     return None
 
 
-def _by_interpolation(parts: list[Node], scope: Scope) -> Node | None:
-    """A function of a number with few values is a polynomial in it, of a lower degree than their count."""
-    model, term = Model.of(scope), mul(*parts)
-    for draw in draws_in(term, scope):
-        values = model.values(draw)
-        if not values or not (found := _stands_alone(draw, term, scope)):
-            continue
-        _, x, body = found
-        own = [as_power(part) for part in factors(body) if x.name in part.free]
-        if len(own) == 1 and own[0][0] == x and 0 < (natural(own[0][1]) or 0) < len(values):
-            continue
-        node = model.node(draw)
-        terms = (
-            mul(
-                substitute(body, {x.name: v}),
-                *(divide(sub(node, w), v.value - w.value) for w in values if w != v),
-            )
-            for v in values
-        )
-        scope.cite("enumerating the values")
-        return expect(add(*terms), scope)
-    return None
+def _rewritten(rewrite: Rule) -> Rule:
+    def rule(parts: list[Node], scope: Scope) -> Node | None:
+        other = rewrite(parts, scope)
+        return other and expect(other, scope)
 
-
-def _by_point_events(parts: list[Node], scope: Scope) -> Node | None:
-    """On the event X = c, put c for X. Above its least value, X lies wherever it is not at that value."""
-    for place, part in enumerate(parts):
-        event = event_of(part)
-        plain = event and event_of(indicator_of(event, scope))
-        if not plain or scope.is_random(plain.args[1]):
-            continue
-        (quantity, level), others = plain.args, mul(*parts[:place], *parts[place + 1 :])
-        if plain.op == "gt" and evident(scope, "ge", quantity, level):
-            return expect(mul(sub(1, indicator(relation("eq", quantity, level))), others), scope)
-        if plain.op == "eq" and (fixed := replaced(others, {quantity: level}, MOMENTS)) != others:
-            return expect(mul(part, fixed), scope)
-    return None
-
-
-def _by_symmetry(parts: list[Node], scope: Scope) -> Node | None:
-    """Exchanging two independent draws with one law changes no expectation."""
-    model, term = Model.of(scope), with_members(mul(*parts), scope)
-    draws = list(draws_in(term, scope))
-    if len(draws) != 2 or not model.independent(draws[:1], draws[1:]) or not model.identical(*draws):
-        return None
-    if any(part.op in MOMENTS and scope.is_random(part) for part in subtrees(term)) or not moderate(
-        term, scope
-    ):
-        return None
-    first, second = map(model.node, draws)
-    if not {first, second} <= set(subtrees(term)) or first.shape:
-        return None
-    swapped = replaced(term, {first: second, second: first}, MOMENTS)
-    total = cancelled(add(term, swapped), scope)
-    scope.cite("symmetry of identically distributed variables")
-    if not scope.is_random(total):
-        return divide(total, 2)
-    plain, mirrored = scope.simplify(term), scope.simplify(swapped)
-    return expect(mirrored, scope) if len(summands(mirrored)) == 1 and mirrored.key < plain.key else None
-
-
-def _by_tower(parts: list[Node], scope: Scope) -> Node | None:
-    plain = by_tower(parts, scope)
-    return plain and expect(plain, scope)
+    return rule
 
 
 _RULES = (
@@ -320,11 +253,11 @@ _RULES = (
     _by_normal_tilt,
     _by_equal_indices,
     _by_independent_terms,
-    _by_tower,
+    _rewritten(by_tower),
     _by_one_quantity,
     _by_vanishing_variance,
     _by_integrating_out,
-    _by_interpolation,
-    _by_point_events,
-    _by_symmetry,
+    _rewritten(by_interpolation),
+    _rewritten(by_point_events),
+    _rewritten(by_symmetry),
 )

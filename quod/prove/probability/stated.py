@@ -49,7 +49,9 @@ def stated_value(moment: Node, scope: Scope) -> Node | None:
     )
     # Equations that hold whatever the indices are need solving only once.
     home = (nearest_view(scope) or scope) if set(instances) <= set(equations) else scope
-    value = home.remember(("solved", instances), lambda: _solve(instances, home), {}).get(moment)
+    value = home.remember(("solved", instances), lambda: _solve(instances, home), dict[Node, Node]()).get(
+        moment
+    )
     if value:
         scope.cite("the given moments")
     return value

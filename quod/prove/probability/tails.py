@@ -54,7 +54,7 @@ def _above(s: Node, t: Node, strict: bool, goal: Node, scope: Scope) -> Iterator
     if sign and parts[0].op == ("max_over" if sign > 0 else "min_over") and parts[0].args[3].op != "only":
         _, index, body = scope.inside(parts[0])
         each = probability(relation("gt" if strict else "ge", mul(*scale, body), t))
-        yield "the union bound", over("sum", index, *parts[0].args[1:3], each)
+        yield "the union bound", over("sum", index, *parts[0].ends, each)
     if not moderate(s, scope):
         return
     if evident(scope, "ge", s) and shown(scope, "gt", t):

@@ -20,7 +20,9 @@ class View(Scope):
 
 
 def nearest_view(scope: Scope) -> View | None:
-    return scope if isinstance(scope, View) else scope.parent and nearest_view(scope.parent)
+    if isinstance(scope, View):
+        return scope
+    return nearest_view(scope.parent) if scope.parent else None
 
 
 def unconditional(scope: Scope, moments: Moments) -> Scope:
@@ -41,7 +43,7 @@ def _view(scope: Scope, moments: Moments) -> Scope:
         return scope
     view = View(replace(scope.givens, facts=(parent.facts if parent else ()) + kept), scope.attempt, parent)
     if moments != "dropped":
-        above = parent and nearest_view(parent)
+        above = nearest_view(parent) if parent else None
         hidden = (fact for fact in always if fact not in kept)
         view.aside = tuple(dict.fromkeys((*(above.aside if above else ()), *held, *hidden)))
     return view
