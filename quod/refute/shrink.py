@@ -43,7 +43,7 @@ def _presets(trial: Trial, key: Key) -> Iterator[dict[Key, Real]]:
     if key not in taken:
         return
     drawn = taken[key]
-    twins = [other for other, each in taken.items() if (each.kind, each.value) == (drawn.kind, drawn.value)]
+    twins = [other for other, each in taken.items() if each == drawn]
     for value in _simpler(drawn):
         yield trial.preset | {key: value}
         if len(twins) > 1 and twins[0] == key and drawn.kind != "option":

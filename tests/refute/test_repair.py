@@ -43,6 +43,23 @@ def test_the_repair_is_the_natural_one_and_quod_proves_it(claim, given, descript
     assert decide_text(fix.claim.latex, texts).verdict == "proved"
 
 
+@pytest.mark.parametrize(
+    ("claim", "description"),
+    [
+        (r"\nabla_w \|X w - y\|_2^2 = 2 X (X w - y)", "add a transpose"),
+        (r"\|X w\|_2^2 = w^T X X^T w", "change the order of two factors"),
+        (r"(X w)^\top y = w^\top X^\top y^\top", "drop a transpose"),
+    ],
+)
+def test_shapes_that_do_not_fit_are_mended_in_the_text(claim, description):
+    given = r"X \in \mathbb{R}^{n \times d}; w \in \mathbb{R}^d; y \in \mathbb{R}^n"
+    assert decide_text(claim, given.split("; ")).verdict == "refuted"
+    fix = repair.suggest_for_text(claim, givens_of(given))
+    assert (
+        fix.description == description and decide_text(fix.claim.latex, given.split("; ")).verdict == "proved"
+    )
+
+
 def test_nothing_is_offered_without_a_proof(monkeypatch):
     monkeypatch.setattr(repair, "prove", lambda *_: None)
     assert fix_for(r"\nabla_A \operatorname{tr}(A B) = B", SQUARE) is None

@@ -20,6 +20,7 @@ def search_record(record, effort):
     return searched(record["claim"], "; ".join(record["given"]), effort)
 
 
+@pytest.mark.slow
 def test_every_false_labelled_claim_is_refuted():
     false = records(False, "headline.jsonl", "claims.jsonl")
     assert [record["id"] for record in false if not search_record(record, "full").counterexample] == []
@@ -42,6 +43,7 @@ def test_the_quick_search_refutes_no_true_labelled_claim():
             "at n = 1, Q = -1: left = -1, right = 1",
         ),
         (r"\frac{1}{2^{99}} = \frac{1}{2^{98}}", "", "left = 1.57772…e-30, right = 3.15544…e-30"),
+        (r"\min_{u \in (0, 1)} u = 0", "", "there is no minimum: 0 is approached, and never reached"),
         (r"\pi \approx 3.1415", "", "left = 3.14159…, right = 3.1415"),
         (
             r"\log(x^2) = 2 \log x",
@@ -124,6 +126,11 @@ def test_cancellation_provisos_and_null_events_refute_nothing(claim, given):
 def test_a_counterexample_needs_the_givens_that_the_claim_does_not_mention():
     found = searched("x = 0", r"x \in \mathbb{R}; y > 1; y < 0")
     assert found.counterexample is None and "no point found that satisfies the givens" in found.reason
+
+
+def test_a_limit_in_the_size_of_a_family_is_left_open():
+    found = searched(r"\lim_{n \to \infty} \frac{\|x\|_2^2}{n} = 1", r"x \in \mathbb{R}^n; \|x\|_2^2 = n")
+    assert (found.counterexample, found.points) == (None, 0) and "cannot vary" in found.reason
 
 
 def test_an_estimate_alone_neither_refutes_nor_confirms():

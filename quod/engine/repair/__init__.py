@@ -8,7 +8,10 @@ from quod import refute
 from quod.engine.decide import formula
 from quod.engine.repair.conditions import conditions, in_words
 from quod.engine.repair.edits import LAST_RESORT, LIKELY, UNLIKELY, Edit, edits
+from quod.engine.repair.shapes import rewordings
+from quod.errors import ReadError
 from quod.prove.kernel import prove
+from quod.read import read_claim
 from quod.refute.sieve import Sieve
 from quod.tree import build
 from quod.tree.givens import Givens
@@ -84,6 +87,12 @@ def _says_nothing(claim: Node) -> bool:
     return len(claim.args) == 2 and unfold(claim.args[0]) == unfold(claim.args[1])
 
 
+def _is_proved(candidate: _Candidate, givens: Givens, seed: int) -> bool:
+    within = givens.assuming(candidate.given) if candidate.given else givens
+    proof = prove(candidate.claim, within, _PROOF_WORK)
+    return proof is not None and refute.witness(within, proof.provisos, seed).found
+
+
 def suggest(claim: Node, givens: Givens, seed: int = 0) -> Fix | None:
     sieve = Sieve(claim, givens, seed)
     proofs = _MOST_PROOFS
@@ -98,9 +107,26 @@ def suggest(claim: Node, givens: Givens, seed: int = 0) -> Fix | None:
         if not (sieve.rescued_by(candidate.given) if candidate.given else sieve.passes(candidate.claim)):
             continue
         proofs -= 1
-        within = givens.assuming(candidate.given) if candidate.given else givens
-        if (proof := prove(candidate.claim, within, _PROOF_WORK)) and refute.witness(
-            within, proof.provisos, seed
-        ).found:
+        if _is_proved(candidate, givens, seed):
             return candidate.fix
+    return None
+
+
+def suggest_for_text(text: str, givens: Givens, seed: int = 0) -> Fix | None:
+    """For a claim that is refuted because its shapes do not fit."""
+    proofs = _MOST_PROOFS
+    for reworded, description in rewordings(text):
+        try:
+            candidate = _Candidate(read_claim(reworded, givens), description)
+        except ReadError:
+            continue
+        if not proofs:
+            break
+        if (
+            not _says_nothing(candidate.claim)
+            and not refute.search(candidate.claim, givens, seed, "quick").counterexample
+        ):
+            proofs -= 1
+            if _is_proved(candidate, givens, seed):
+                return candidate.fix
     return None

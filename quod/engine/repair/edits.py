@@ -8,7 +8,7 @@ from quod.errors import ShapeError
 from quod.tree import build
 from quod.tree.build import HALF, ONE, TWO
 from quod.tree.givens import Givens
-from quod.tree.node import BOUND_FROM, DERIVATIVES, ORDERS, RELATIONS, Node
+from quod.tree.node import BOUND_FROM, DERIVATIVES, ORDERS, RANGES, RELATIONS, Node
 from quod.tree.plain import plain
 from quod.tree.walk import substitute
 
@@ -46,7 +46,11 @@ class Place:
 
     @property
     def is_index(self) -> bool:
-        return self.parent is not None and self.parent.op in _SELECTORS and not self.node.shape
+        """Whether it is an index, or an end of a range of them."""
+        if self.parent is None or self.node.shape:
+            return False
+        counted = self.parent.op in RANGES and self.parent.op != "integral"
+        return self.parent.op in _SELECTORS or (counted and self.node in self.parent.ends)
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,7 @@ def _separated(known: list[Scalar]) -> tuple[list[Change], list[Change], dict[So
 
 def _given_sources(event: Scalar, forward: list[Change], kept: Kept) -> Callable[[Scalar], Scalar]:
     def mean(term: Scalar) -> Scalar:
-        # A change of sources would not reach the parameters of a law, and a parent is not independent of its child.
+        # A change of sources would not reach a law's parameters, and a child tells about its parent.
         if any(source.parents for source in (*kept, *(sources_of(term, event) if forward else ()))):
             raise Unknown(_NO_METHOD)
         return divide(*(expectation(_through(part, forward), kept=kept) for part in (term * event, event)))

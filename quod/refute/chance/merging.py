@@ -18,7 +18,7 @@ _Form = dict[tuple[int, ...], Scalar]
 
 
 def rotation(line: Scalar, kept: Kept) -> tuple[Change, Change] | None:
-    """Exchanges two normal or gamma sources in a linear form for their combination and an independent remainder.
+    """Exchanges two normal or gamma sources in a line for their combination and an independent remainder.
 
     Gives the old sources in terms of the new, and the combination in terms of the old.
     """
