@@ -5,3 +5,4 @@
   language: python
   files: '(\.(tex|md|ipynb)|claims\.jsonl|_derivations\.py)$'
   require_serial: true
+  exclude: '(^|/)quod-report/'

@@ -79,7 +79,8 @@ def _pandoc(output: str, has_parts: bool, has_contents: bool, *options: str) -> 
         ]
     )
     if run.returncode:
-        raise QuodError(f"pandoc failed: {_ending(run)}")
+        formula = re.search(r"Could not convert TeX math (.*?), rendering", run.stderr)
+        raise QuodError(f"cannot typeset ${formula[1]}$" if formula else f"pandoc failed: {_ending(run)}")
 
 
 def _ending(run: subprocess.CompletedProcess[str]) -> str:

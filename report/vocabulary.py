@@ -7,7 +7,7 @@ _COMMANDS = frozenset(
     alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho
     varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon
     Phi Psi Omega ell hbar infty partial nabla top bot perp intercal prime star ast dagger emptyset forall
-    exists neg lnot dots ldots cdots vdots ddots
+    varkappa imath jmath exists neg lnot dots ldots cdots vdots ddots
     hat widehat bar overline underline tilde widetilde dot ddot vec check breve acute grave
     mathbb mathcal mathbf mathrm mathit mathsf mathtt mathfrak boldsymbol text textrm operatorname
     frac tfrac dfrac binom sqrt overset underset stackrel substack underbrace overbrace limits displaystyle

@@ -117,6 +117,13 @@ def test_an_experiment_prints_its_numbers_and_writes_nothing_unasked(tmp_path, m
     assert record["verdict"] == "agrees" and record["numbers"] and not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
+def test_an_experiment_writes_its_figures(tmp_path):
+    run = quod_command("run", "course-tree", "-o", tmp_path)
+    [figure] = tmp_path.glob("*.png")
+    assert run.status == 0 and f"wrote {figure}" in run.out and figure.read_bytes().startswith(b"\x89PNG")
+
+
 def test_annotating_makes_the_verdicts_firm(examples):
     before = (examples / "logistic.md").read_text()
     assert "+<!-- given:" in quod_command("annotate", "logistic.md").out

@@ -151,6 +151,35 @@ def test_a_failed_run_leaves_the_earlier_report_intact(report, tmp_path, monkeyp
     assert run.status == 2 and "quod: error: " in run.err and contents() == before
 
 
+def test_an_experiment_whose_packages_are_missing_is_reported_as_not_run(tmp_path, monkeypatch):
+    (tmp_path / "sklearn.py").write_text("raise ModuleNotFoundError(name='sklearn')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    pool.stop_idle_workers()
+    claims = write_claims(tmp_path / "a.jsonl", TRUE)
+    run = quod_command("report", claims, "diabetes", "--engine", "typst", "-o", tmp_path / "out")
+    pool.stop_idle_workers()
+    assert run.status == 0 and "1 proved; experiments: 1 skipped" in run.out
+    assert "Not run: diabetes needs scikit-learn" in page_text(tmp_path / "out")
+
+
+def test_a_malformed_formula_in_a_results_prose_is_named(tmp_path):
+    (tmp_path / "own.py").write_text(
+        "from quod.catalogue import Result, Statement\n"
+        "one = Result('one', about='Half of $x^$.', statements=[Statement('1 + 1 = 2')])"
+    )
+    run = quod_command("report", tmp_path / "own.py", "--engine", "typst", "-o", tmp_path / "out")
+    assert run.status == 2 and "cannot typeset $x^$" in run.err
+
+
+def test_a_document_reads_as_chains_with_each_given_once(tmp_path):
+    (tmp_path / "notes.md").write_text("<!-- given: x > 0 -->\n$$ 2 (x + 1) = 2 x + 2 = x + x + 2 $$")
+    source = render(
+        compile_book(list(pool.run(plan([str(tmp_path / "notes.md")], Settings(typeset=True)))), 0)
+    )
+    assert source.count(r"\begin{step}") == 2 and source.count("x > 0") == 1
+    assert source.count(r"\displaystyle 2 x\)") == 1
+
+
 def test_a_report_tex_of_the_users_own_is_kept(tmp_path):
     (tmp_path / "report.tex").write_text("mine")
     run = quod_command("report", write_claims(tmp_path / "a.jsonl", TRUE), "-o", tmp_path)

@@ -12,8 +12,8 @@ from quod.simulations.experiments.outcome import Outcome
 def run(
     steps: Steps, name: str, seed: int, data: tuple[Path, ...], changes: tuple[str, ...]
 ) -> Iterator[Outcome | Skipped]:
-    settings = experiments.parse_settings(name, changes)
     try:
+        settings = experiments.parse_settings(name, changes)
         yield experiments.run(name, seed=seed, data=data, progress=steps.announce, **settings)
     except experiments.MissingExtraError as error:
         yield Skipped(name, str(error))
