@@ -51,7 +51,7 @@ CASES = [
     ("Jensen", r"a, b > 0; a «\ne|\le» b; h(p) := p \log p", r"h(\frac{a + b}{2}) < \frac{h(a) + h(b)}{2}"),
     ("chords", CONVEX + r"; t \in [0, «1|2»]", r"f(u + t (v - u)) \le \max(f(u), f(v))"),
     ("tangents", CONVEX, r"f(v) «\ge|\le» f(u) + \nabla f(u)^\top (v - u)"),
-    ("completing the square", r"u, v, w \in \mathbb{R}^d", r"u^\top v + v^\top w + w^\top u «\le|<» u^\top u + v^\top v + w^\top w + u^\top (u - v - w) + v^\top (v - w) + w^\top w"),
+    ("completing the square", r"u, v, w \in \mathbb{R}^d", r"u^\top u + v^\top v + w^\top w \ge -«2|3» (u^\top v + v^\top w + w^\top u)"),
     ("Schur complement", PAIR, r"v^\top (A + B)^{-1} v «\le|\ge» v^\top A^{-1} v"),
     ("Rayleigh", SPECTRUM + r"; v \in \mathbb{R}^d", r"v^\top S v \le g_«1|d» v^\top v"),
     ("each eigenvalue", PAIR, r"\log \det A «\le|<» \operatorname{tr}(A) - d"),

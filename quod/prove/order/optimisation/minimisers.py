@@ -28,15 +28,7 @@ class Solution(NamedTuple):
 def solution(problem: Problem) -> Solution | None:
     rules = problem.scope.attempt.rules
     for version in problem.versions():
-        for way in (
-            _of_quadratic,
-            _of_soft_threshold,
-            _of_candidates,
-            _of_separable,
-            _of_few_entries,
-            _of_sphere,
-            _of_ends,
-        ):
+        for way in _WAYS:
             start = len(rules)
             found = way(version)
             if found and found.point:
@@ -281,3 +273,14 @@ def _of_sphere(problem: Problem) -> Solution | None:
                     least = mul(sign, power(radius, 2), power(build.entry(family, place), exponent))
                     return Solution(None, add(form.constant, apply("min", least, 0) if is_ball else least))
     return None
+
+
+_WAYS = (
+    _of_sphere,
+    _of_quadratic,
+    _of_soft_threshold,
+    _of_candidates,
+    _of_separable,
+    _of_few_entries,
+    _of_ends,
+)
