@@ -210,7 +210,7 @@ def compare_code(
     plan = plan_for(givens, formula.free.union(*(node.free for node in parameters.values())), formula)
     trials = Trials(plan, judge, Random(seed))
     wanted, work = points if plan.symbols else 1, _WORK * max(1, points // 200)
-    held, doubts, notes = 0, 0, ["no point was found that satisfies the givens"]
+    held, doubts, notes = 0, 0, list[str]()
     for style in itertools.islice(itertools.cycle(_STYLES), 3 * wanted):
         trial = trials.fresh(style, _WORK_EACH)
         if trial.refutes:
@@ -223,9 +223,11 @@ def compare_code(
             break
     if doubts > held // 10:
         return CodeOutcome(Agreement.INCONCLUSIVE, held, reason="it differs from an estimate of the formula")
-    if held >= max(min(wanted, _FEWEST_POINTS), 3 * judge.excused):
+    # Where no point met an obstacle, a handful is all that the givens allow.
+    if held >= max(min(wanted, _FEWEST_POINTS) if notes else 1, 3 * judge.excused):
         return CodeOutcome(Agreement.AGREES, held, excused=judge.excused)
-    return CodeOutcome(Agreement.INCONCLUSIVE, held, None, max(notes, key=notes.count), judge.excused)
+    reason = max(notes, key=notes.count, default="no point was found that satisfies the givens")
+    return CodeOutcome(Agreement.INCONCLUSIVE, held, None, reason, judge.excused)
 
 
 def _positional_only(function: Callable[..., Any]) -> int:

@@ -46,6 +46,7 @@ CASES = {
         lambda x, bar_x, n: ((x - bar_x) ** 2).sum() / (n - 1),
         lambda x: x.var(),
     ),
+    "two inputs": ("y^2", r"y \in \{0, 1\}", lambda y: y, lambda y: 1),
     "tie": ("x > 0", REAL, lambda x: x > 0, lambda x: x >= 0),
     "jump": (r"\lfloor 3 x \rfloor", REAL, lambda x: math.floor(3 * x), lambda x: int(3 * x)),
     "slightly off": ("x", REAL, lambda x: np.float32(x), lambda x: x + 1e-4),
