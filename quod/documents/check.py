@@ -69,6 +69,7 @@ class Checker:
         if isinstance(passage, Problem):
             yield None, self._unread(passage.token, passage.message)
         elif isinstance(passage, Sentence):
+            self._scopes.notice(passage.text)
             self._memory.read(passage)
             yield from self._inline(passage)
         elif isinstance(passage, Display):
@@ -99,6 +100,10 @@ class Checker:
             conditions = self._conditions(chain, display.opening)
             relations = self._memory.relations(chain)
             if not relations:
+                [side] = self._memory.notes.sides([chain.side(0)])
+                self._last = (
+                    Relation(side, "=", side, display.opening.place, side.row) if side.text else self._last
+                )
                 continue
             continues = not relations[0].left.text and self._last is not None
             if continues and self._last:

@@ -124,7 +124,7 @@ class Roles:
             return found
         if not opens:
             return self._continuing(relation, setting, found)
-        if is_named and found.fails and not self._keeps_parameters(relation.left.row[0]):
+        if is_named and found.fails and not self._is_restated(relation.left.row[0]):
             return ASSUMED
         return self._following(relation, setting, found) or self._opening(relation, setting, found, is_alone)
 
@@ -197,8 +197,10 @@ class Roles:
             for found in self._memory.notes.definitions(head.text)
         )
 
-    def _keeps_parameters(self, head: Term) -> bool:
-        """A function written out again for other letters is a new definition."""
+    def _is_restated(self, head: Term) -> bool:
+        """A name written out again long after, or for other letters, is a new definition."""
+        if not self._memory.notes.is_recent(head.text):
+            return self._judging.has_givens(head.text) or is_density(head)
         earlier = next(
             (found.head for found in self._memory.notes.definitions(head.text) if found.head.call), head
         )

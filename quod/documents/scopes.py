@@ -1,5 +1,6 @@
 """Sections and environments, which end what was declared in them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ _LAYOUTS = frozenset(
     {"center", "small", "footnotesize", "subequations", "minipage", "figure", "table", "tabular", "multicols"}
     | {"flushleft", "itemize", "enumerate", "description", "quote", "frame", "columns", "column", "block"}
 )
+_NEW_TOPIC = re.compile(r"\W*(exercise|problem|question|example)\W{1,3}\d", re.IGNORECASE)
 _CONTINUATIONS = frozenset({"proof", "solution", "answer"})
 
 
@@ -36,6 +38,10 @@ class Scopes:
     def current(self) -> Scope:
         return self._open[-1]
 
+    def notice(self, words: str) -> None:
+        """An exercise or an example that opens in running text starts a new part."""
+        self.part += bool(_NEW_TOPIC.match(words))
+
     def follow(self, mark: Heading | Begin | End) -> None:
         statement, self._just_closed = self._just_closed, None
         if isinstance(mark, Heading):
@@ -46,13 +52,14 @@ class Scopes:
             )
             self._open.append(Scope(level=mark.level))
             self.title = mark.title
-            self.part += mark.level <= self._main_level
+            self.part += mark.level <= self._main_level or bool(_NEW_TOPIC.match(mark.title))
         elif mark.name.rstrip("*") in _LAYOUTS:
             return
         elif isinstance(mark, End):
             places = [at for at, scope in enumerate(self._open) if scope.environment == mark.name]
             self._just_closed = self._close_from(places[-1:])
         else:
+            self.notice(mark.name + " 1")
             # A proof goes on under the hypotheses of the statement before it.
             scope = statement if statement and mark.name in _CONTINUATIONS else Scope()
             scope.environment, scope.is_open = mark.name, True

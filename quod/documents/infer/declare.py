@@ -39,7 +39,8 @@ def declarations(reading: Reading, charities: frozenset[Charity], laws: dict[str
             lines += _random(reading, key, traits_with(charities, key, reading, is_random=True))
     lines += [_drawn(reading, key, laws[reading.symbols.uses[key][0].text]) for key in random if laws]
     if Charity.USUAL in charities:
-        groups = [[key] for key in random if key.indices == 1] + [random] * (len(random) > 1)
+        lines += [_subject(reading, key) + r" \text{ iid}" for key in random if key.indices == 1 and not laws]
+        groups = [[key] for key in random if key.indices == 1 and laws] + [random] * (len(random) > 1)
         lines += [
             ", ".join(_subject(reading, key) for key in group) + r" \text{ independent}" for group in groups
         ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import factorial
 
+from quod.documents.infer.bars import evaluated
 from quod.documents.infer.opaque import is_built_in
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.calls import SEPARATORS
@@ -44,7 +45,7 @@ class Form:
 
 
 def forms(left: Row, relation: str, right: Row, subject: Row) -> Iterator[Form]:
-    left, right = _with_columns(left), _with_columns(right)
+    left, right = _with_columns(evaluated(left, right)), _with_columns(evaluated(right, left))
     small = _order_of(left + right)
     if small:
         left, right = _without_orders(left), _without_orders(right)

@@ -54,9 +54,8 @@ def stated(relation: Relation) -> Iterator[Hint]:
             yield _member(name, right[0])
         elif sign in (r"\sim", IID):
             is_law = len(right) == 1 and bool(right[0].call)
-            yield Hint(
-                name, frozenset({"random", *(["iid"] if name.sub else [])}), law=right if is_law else ()
-            )
+            traits = {"random", "binary"} if "Ber" in right[0].text else {"random"}
+            yield Hint(name, frozenset(traits), law=right if is_law else ())
             if (
                 is_law
                 and right[0].text in (NORMAL, "N")

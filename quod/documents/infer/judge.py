@@ -13,6 +13,7 @@ from quod.documents.infer.declare import declarations
 from quod.documents.infer.expand import Expander, Pair, identity
 from quod.documents.infer.forms import Form, forms, truncated
 from quod.documents.infer.notes import Notes
+from quod.documents.infer.reach import other_reaches
 from quod.documents.infer.trial import Effort, Trial
 from quod.documents.relations import Finding, Relation, undecided
 from quod.documents.steps import Decide
@@ -99,12 +100,19 @@ class Judge:
     def _versions(self, pair: Pair, kept: frozenset[str]) -> Iterator[Pair]:
         seen = set()
         for version in Expander(self._notes, kept).versions(pair):
-            for one in (version, *_with_accents_merged(version)):
+            for one in self._spellings(version):
                 if self._trial.is_spent or (self._blamed and one.is_special_case):
                     continue
                 if (text := (show(one.first), show(one.second))) not in seen:
                     seen.add(text)
                     yield one
+
+    def _spellings(self, pair: Pair) -> Iterator[Pair]:
+        blamed = self._blamed
+        yield pair
+        yield from _with_accents_merged(pair)
+        if self._blamed is not blamed:
+            yield from (Pair(*rows, pair.used) for rows in other_reaches(pair.first, pair.second))
 
     def _form(self, form: Form, pair: Pair) -> Finding | None:
         row = (*form.left, sign(form.sign), *form.right)

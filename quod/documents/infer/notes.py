@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count, pairwise
+from itertools import pairwise
 from typing import Any
 
 from quod.documents.relations import Relation, Side
@@ -67,7 +67,7 @@ class Notes:
         self._scopes = scopes
         self._parts: dict[int, _Part] = defaultdict(_Part)
         self._ever = _Part()
-        self._order = count()
+        self._order = 0
         self._primes_transpose = False
         self.variable: Row = ()  # the last that anything was differentiated by
         self.mentioned: frozenset[str] = frozenset()  # the traits that the last sentences name, of no symbol
@@ -124,9 +124,12 @@ class Notes:
         written = show((name.but(sup=()),))
         is_doubtful |= any(term.call and term.text in ("O", "o", r"\mathcal{O}") for term in walk(body))
         if body and not any(t.text == name.text and show((t.but(sup=()),)) == written for t in walk(body)):
-            order = next(self._order)
+            order = self._order = self._order + 1
             self._here.definitions[name.text].append(Definition(name, body, source, order, is_doubtful))
             self._ever.definitions[name.text].append(Definition(name, body, source, order, True))
+
+    def is_recent(self, letter: str) -> bool:
+        return any(found.order + _REMEMBERED > self._order for found in self.definitions(letter))
 
     def forget(self, letter: str) -> None:
         self._here.definitions.pop(letter, None)

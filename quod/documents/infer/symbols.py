@@ -68,6 +68,10 @@ class Symbols:
             for inner in walk(row)
         }
         self._pi_is_free = bool(notes.hints(r"\pi")) or any(r"1 - \pi" in show(row) for row in rows)
+        self._e_is_free = any(
+            term.text == "e" and (term.sub or TRANSPOSE in term.sup) for term in self._terms
+        )
+        self._e_is_free |= bool(notes.hints("e")) or any(notes.definitions("e"))
         self._indexed = self._indexed_letters(notes)
         self._keys: dict[Term, Key | None] = {}
         self.uses: dict[Key, list[Term]] = defaultdict(list)
@@ -102,6 +106,7 @@ class Symbols:
         picks = any(
             (term.sub and term.is_bracket) or (term.text == r"\delta" and term.sub) for term in self._terms
         )
+        picks |= any(term.text == known.INDICATOR or "cases" in term.text for term in self._terms)
         matrices = {term.text for term in names if term.text.isupper() and len(_pieces(term.sub)) in (0, 2)}
         has_arrays = any(term.bold or TRANSPOSE in term.sup for term in self._terms)
         depths: dict[str, set[int]] = defaultdict(set)
@@ -139,7 +144,8 @@ class Symbols:
 
     def is_constant(self, term: Term) -> bool:
         if term.text == "e":
-            return bool(term.sup) and term.sup != (TRANSPOSE,) and not term.sub and not term.bold
+            is_plain = term.sup != (TRANSPOSE,) and not term.sub and not term.bold
+            return is_plain and (bool(term.sup) or not self._e_is_free)
         if term.text == r"\delta":
             return len(self.picks(term)) == 2
         return term.text == r"\pi" and not term.sub and not term.bold and not self._pi_is_free

@@ -24,13 +24,13 @@ _STOPS = frozenset({",", ";", r"\mid", "&", r"\\", "=", "<", ">", r"\le", r"\ge"
 _DIFFERENTIALS = frozenset({r"\partial", "d", r"\delta"})
 
 
-def with_binders(row: Row, greedy: bool = False) -> Row:
-    """A body reaches to the next `+` or `-`, or as far as its index does. A `greedy` first one takes all."""
+def with_binders(row: Row) -> Row:
+    """A body reaches to the next `+` or `-`, or as far as its index does. A leading optimum takes all."""
 
     def fold(terms: Row) -> Row:
         rest: Row = ()
         for at in reversed(range(len(terms))):
-            whole = at == 0 and (greedy or terms[0].text in known.OPTIMA)
+            whole = at == 0 and terms[0].text in known.OPTIMA
             rest = _bound(terms[at], rest, whole) or (terms[at], *rest)
         return rest
 
@@ -113,9 +113,12 @@ def _likely_index(body: Row) -> Row:
 
 def _integral(term: Term, rest: Row) -> Row | None:
     marks = [at for at in range(len(rest) - 1) if rest[at].text == "d" and rest[at + 1].kind is Kind.NAME]
-    if not marks or rest[marks[0] + 1].call:
+    if not marks:
         return None
     at = marks[0]
+    if measure := rest[at + 1].call:  # `dF(x)` weighs as a density does
+        weighed = (*rest[:at], rest[at + 1], rest[at], measure[0], *rest[at + 2 :])
+        return _integral(term, weighed) if len(measure) == 1 and not measure[0].call else None
     end = at + 2 if at else _reach(rest, False, 2)
     body = rest[:at] or rest[2:end] or (number(1),)
     folded = (

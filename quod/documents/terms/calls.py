@@ -98,7 +98,11 @@ def _joined(
 def _is_moment(first: Term, second: Term, functions: Container[str], values: Container[str]) -> bool:
     if first.text not in ("E", "V") or first.text in functions or head(first) in values:
         return False
-    return first.text == "E" or second.text == "[" or any(t.text.isupper() for t in second.parts[0])
+    return (
+        first.text == "E"
+        or second.text == "["
+        or any(t.kind is Kind.NAME and known.letter_of(t.text).isupper() for t in walk(second.parts[0]))
+    )
 
 
 def _is_call(

@@ -14,6 +14,7 @@ MAX_LENGTH = 20_000
 _TOKEN = re.compile(
     rf"\\(?:begin|end)\{{\w+\*?\}}|\\text\{{[^{{}}\\$]*\}}|\\[a-zA-Z]+|\\.|{known.BARE_WORD.pattern}|\|\||\S"
 )
+_MATH_IN_TEXT = re.compile(r"\\text\{([^{}$]*)\$([^$]*)\$[ ,.]*\}")
 _SMALL = {"^": "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿⁱᵀ", "_": "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₜ"}
 _IGNORED = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?|quad|displaystyle|[,;:! ])")
 _OPENING = frozenset(CLOSING) - {"|", r"\|"}
@@ -25,6 +26,7 @@ _STAR = (sign("*"),)
 def parse(text: str) -> Row:
     if len(text) > MAX_LENGTH:
         raise LimitError(f"the formula is longer than the limit of {MAX_LENGTH:,} characters")
+    text = _MATH_IN_TEXT.sub(r"\\text{\1} \2 ", text)
     for mark, small in _SMALL.items():
         text = re.sub(f"[{small}]+", rf"{mark}{{\g<0>}}", text)
     text = unicodedata.normalize("NFKC", text.replace("ℝ", r"\mathbb{R}").replace("ℓ", r"\ell ")).replace(
@@ -163,8 +165,9 @@ def _word(text: str) -> Term:
     letters = "".join(text.split())
     if letters.lower() in known.WORDS:
         return Term(Kind.OPERATOR, known.WORDS[letters.lower()])
-    if letters.strip(",.").lower() in known.CASE_WORDS:
-        return sign(rf"\text{{ {letters.strip(',.').lower()} }}")
+    words = text.lower().strip(" ,.").split() or [""]
+    if words[-1] in known.CASE_WORDS or (words[0] in known.CASE_WORDS and len(words) > 1):
+        return sign(rf"\text{{ {words[-1] if words[-1] in known.CASE_WORDS else ' '.join(words)} }}")
     if letters.isdecimal():
         return Term(Kind.NUMBER, letters)
     return name("P" if letters == "Pr" else letters if len(letters) == 1 else rf"\text{{{text.strip()}}}")
