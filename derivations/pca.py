@@ -48,7 +48,7 @@ pca_explained_variance = Result(
             name="share",
             about="Let the columns of $V$ be the first $k$ components. They explain this share of the total "
             "variance.",
-            given=[*_LEADING, r"\|X\|_F^2 > 0"],
+            given=[*_LEADING, r"\sum_{i=1}^d \lambda_i > 0"],
             steps=[
                 Step(
                     r"\|X\|_F^2 = n \operatorname{tr}(S) = n \sum_{i=1}^d \lambda_i",

@@ -60,15 +60,7 @@ class _Checker:
         )
         given = self._added_givens(part, givens)
         return CheckedStatement(
-            part.name,
-            part.about,
-            given,
-            self._is_alone(part),
-            last.shown,
-            steps,
-            conclusion,
-            part.place,
-            givens,
+            part.name, part.about, given, self._is_alone(part), last.shown, steps, conclusion, part.place
         )
 
     def _mistake(self, part: Mistake) -> CheckedMistake:

@@ -66,7 +66,9 @@ def _blocks(result: CheckedResult) -> Iterator[_Block]:
         for number, step in enumerate(part.steps, 1):
             yield row(step.continuation or step.claim, step.decision, step.reason, f"{number}.")
 
-    yield from (result.about, *result.tables, _Givens("Given", result.given))
+    yield result.about
+    yield from result.tables
+    yield _Givens("Given", result.given)
     for part in result.statements:
         yield from statement(part)
     yield result.remarks

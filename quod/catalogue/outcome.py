@@ -2,15 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from quod.catalogue.parts import Place, Topic
 from quod.exhibits import Table
 from quod.verdicts import Decision, Verdict, weakest
-
-if TYPE_CHECKING:
-    from quod.tree.givens import Givens
-    from quod.tree.node import Node
 
 
 @dataclass(frozen=True)
@@ -20,7 +15,6 @@ class Shown:
 
     text: str
     latex: str = ""
-    node: "Node | None" = None
 
 
 @dataclass(frozen=True)
@@ -42,7 +36,6 @@ class CheckedStatement:
     steps: tuple[CheckedStep, ...]
     conclusion: Decision  # that the steps lead to the claim; without steps, the claim's own decision
     place: Place
-    givens: "Givens | None" = None
 
     @property
     def verdict(self) -> Verdict:

@@ -15,7 +15,7 @@ from quod.tree.plain import plain
 
 
 def show(node: Node) -> Shown:
-    return Shown(plain(node), latex(node), node)
+    return Shown(plain(node), latex(node))
 
 
 def show_continuation(claim: Node, start: Node) -> Shown | None:
