@@ -25,6 +25,14 @@ def test_a_refutation_prints_its_counterexample_and_a_fix_that_is_proved():
     assert quod.check(FALSE, REAL, fix=False).fix is None
 
 
+def test_shapes_that_do_not_fit_are_refuted_and_mended():
+    result = quod.check(
+        r"\nabla_x y^\top A x = A y",
+        [r"A \in \mathbb{R}^{m \times n}", r"x \in \mathbb{R}^n", r"y \in \mathbb{R}^m"],
+    )
+    assert result.verdict == "refuted" and result.fix.claim.latex.endswith(r"A^\top y")
+
+
 def test_the_explanation_adds_the_rules():
     result = quod.check(TRUE, REAL)
     assert result.rules[0] in result.explain() and result.rules[0] not in repr(result)

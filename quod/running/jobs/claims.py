@@ -25,7 +25,10 @@ def check(steps: Steps, claim: Claim, settings: Settings) -> Iterator[ClaimOutco
         about=("read", claim.text, claim.given),
     )
     if isinstance(read, ClaimOutcome):
-        outcome = replace(read, seconds=steps.lap())
+        decision = read.decision
+        if read.fails:
+            decision = LimitedEngine(steps, settings).with_fix(decision, claim.text, read_givens(claim.given))
+        outcome = replace(read, decision=decision, seconds=steps.lap())
     else:
         outcome = _decided(steps, *read, settings, claim.text)
     yield replace(outcome, place=claim.place, id=claim.id)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def check(steps: Steps, path: Path, settings: Settings) -> Iterator[ClaimOutcome]:
     engine = LimitedEngine(steps, settings)
     for step in check_document(path, macros=settings.macros, seed=settings.seed, decide=engine.decide):
-        decision = engine.with_fix(step.decision, step.claim, step.givens)
+        decision = engine.with_fix(step.decision, step.claim or step.text, step.givens)
         outcome = ClaimOutcome(
             decision,
             steps.lap(),

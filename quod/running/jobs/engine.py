@@ -33,19 +33,24 @@ class LimitedEngine:
             about=("decide", claim, givens, seed),
         )
 
-    def with_fix(self, decision: Decision, claim: Node | None, givens: Givens | None) -> Decision:
-        """The search is a step of its own, so whatever befalls it leaves the verdict as it was."""
+    def with_fix(self, decision: Decision, claim: Node | str | None, givens: Givens | None) -> Decision:
+        """The search is a step of its own, so whatever befalls it leaves the verdict as it was.
+
+        A claim whose shapes do not fit has no tree, and comes as its text.
+        """
         failed = decision.verdict in (Verdict.REFUTED, Verdict.SUSPECT)
         if not (self._settings.fixes and failed and claim and givens and not decision.fix):
             return decision
-        if decision.steps:
+        if decision.steps and isinstance(claim, Node):
             pairs = zip(decision.steps, claim.args, strict=True)
             steps = tuple(self.with_fix(step, link, givens) for step, link in pairs)
             return replace(decision, steps=steps, fix=next((step.fix for step in steps if step.fix), None))
 
         def search() -> Fix | None:
-            from quod.engine.repair import suggest
+            from quod.engine.repair import suggest, suggest_for_text
 
+            if isinstance(claim, str):
+                return suggest_for_text(claim, givens, self._settings.seed)
             return suggest(claim, givens, self._settings.seed)
 
         seconds = min(FIX_SECONDS, self._settings.timeout)
