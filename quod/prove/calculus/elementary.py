@@ -1,4 +1,4 @@
-"""Antiderivatives of single terms, as a table lists them. They are proposals, which are differentiated back."""
+"""Antiderivatives of single terms, as a table lists them. The caller differentiates them back."""
 
 from quod.prove.calculus.terms import Product, is_call, linear, natural, polynomial, shown
 from quod.prove.scope import Scope
@@ -65,8 +65,7 @@ def _of_quadratic(u: Node, a: Node, c: Node, base: Node, exponent: Node, scope: 
         or k.denominator > 2
         or abs(k) > 6
         or c == ZERO
-        or k.denominator == 1
-        and k >= 0
+        or (k.denominator == 1 and k >= 0)
     ):
         return None
     if k < -1:

@@ -106,7 +106,7 @@ def _eventually(condition: Node, x: Node, point: Node, side: int, scope: Scope, 
 
 
 def one_sided(body: Node, x: Node, point: Node, side: int, scope: Scope, near: Scope) -> Node | None:
-    """From above for side 1, from below for -1. `near` is `scope` with `x`, and what holds close to the point."""
+    """From above for side 1, from below for -1. `near` adds `x`, and what holds close to the point."""
     return _by_signs(body, x, point, side, scope, _beside(x, point, side, near), _MOST_SPLITS)
 
 
@@ -150,9 +150,9 @@ class _Approach:
     def _by_pushing_through(self, node: Node) -> Node | None:
         """An inverse may have a limit on the other side of a factor, where it has another size."""
         for other in _pushed_through(node, self.near):
-            if is_defined(other, self.near) and shown(self.near, "eq", node, other):
-                if value := self._by_continuity(other):
-                    return value
+            equal = is_defined(other, self.near) and shown(self.near, "eq", node, other)
+            if equal and (value := self._by_continuity(other)):
+                return value
         return None
 
     def finite(self, node: Node) -> Node | None:

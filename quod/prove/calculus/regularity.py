@@ -16,7 +16,7 @@ CONTINUOUS_OPERATORS = _EVERYWHERE | _PICKS | {"norm", "block", "inverse", "divi
 
 
 def continuous_at(node: Node, varying: Sequence[bool], scope: Scope) -> bool:
-    """Whether the root operator is defined and continuous at the node's arguments, as the marked ones vary."""
+    """Whether the root operator is defined and continuous at its arguments, as the marked ones vary."""
     match node.op:
         case "inverse":
             return scope.holds(has_property("invertible", node.args[0]))

@@ -23,7 +23,7 @@ Line = tuple[Node, Node]  # intercept and slope
 
 @dataclass
 class Summand:
-    """The reciprocal of a Gamma function is zero at its poles, as a binomial coefficient is outside its range."""
+    """1 / Γ is zero at its poles, as a binomial coefficient is outside its range."""
 
     index: Node
     constants: list[Node]

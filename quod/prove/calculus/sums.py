@@ -26,7 +26,7 @@ _OPAQUE = frozenset({"entry", "row", "column", "member", "call"})
 
 
 def is_formula(node: Node) -> bool:
-    """Whether the terms of a sum or product can have a closed form: no array or function is read at the index."""
+    """Whether a sum or product can have a closed form: no array or function is read at the index."""
     index = node.args[0].name
     return not any(part.op in _OPAQUE and index in part.free for part in subtrees(node.args[3]))
 

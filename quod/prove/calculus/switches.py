@@ -1,4 +1,4 @@
-"""The places where a formula changes its form: the quantities whose sign an absolute value or a case tests."""
+"""Where a formula changes its form: the quantities whose sign an absolute value or a case tests."""
 
 from collections.abc import Container
 
@@ -46,7 +46,7 @@ def resolve(body: Node, switch: Node, sign: int) -> Node:
 
 
 def replaced(body: Node, values: dict[Node, Node], closed: Container[str] = ()) -> Node:
-    """Subtrees exchanged, outermost first; not inside `closed` operators, nor where their symbols are bound."""
+    """Subtrees exchanged, but not inside `closed` operators, nor where their symbols are bound."""
     if body in values:
         return values[body]
     if body.op in closed:

@@ -1,4 +1,4 @@
-"""Series of u^n / n^s or u^n / n!, over all n, the even or the odd ones: log, arctan, zeta, sine and cosine."""
+"""Series of u^n / n^s or u^n / n!, over all n, the even or the odd ones: log, arctan, zeta, sin, cos."""
 
 from fractions import Fraction
 from math import factorial

@@ -152,7 +152,7 @@ def linear(node: Node, x: Node, scope: Scope) -> tuple[Node, Node] | None:
 
 @dataclass
 class Product:
-    """A term as `constant * exp(exponent) * prod(base ** power)`, where only the bases' powers are constant."""
+    """A term as `constant * exp(exponent) * prod(base ** power)`, with each `power` constant."""
 
     constant: Node
     exponent: Node

@@ -1,8 +1,8 @@
-"""Expectations, variances and probabilities for every size and distribution, and inequalities between them."""
+"""Expectations, variances and probabilities for every size and law, and inequalities between them."""
 
 from quod.prove.probability.views import unconditional
 from quod.prove.scope import Scope
-from quod.tree.node import MOMENTS, Node
+from quod.tree.node import Node
 from quod.tree.walk import has_moments
 
 

@@ -36,6 +36,8 @@ def _pointwise(goal: Node, scope: Scope) -> bool:
     if first is None or first.op == "median":
         return False
     given = _condition(first)
+    if not all(condition.free <= scope.symbols.keys() for condition in given):
+        return False
     sides = [_integrand(side, given, scope) for side in goal.args]
     lifted = goal.with_args(*filter(None, sides))
     if None in sides or lifted == goal:
@@ -60,7 +62,9 @@ def _integrand(node: Node, given: tuple[Node, ...], scope: Scope) -> Node | None
         linear = range(len(args))
     elif node.op in ("divide", "entry"):
         linear = range(1)
-    elif node.op == "sum" and not any(map(is_infinite, args[1:3])):
+    elif node.op == "sum" and not any(map(is_infinite, node.ends)):
+        if any(args[0].name in condition.free for condition in given):
+            return None
         linear = range(3, 4)
     elif node.op == "mul":
         place = next((k for k, arg in enumerate(args) if _integrand(arg, given, scope) not in (arg, None)), 0)

@@ -11,8 +11,8 @@ from quod.tree.node import MOMENTS, RANGES, Node
 from quod.tree.walk import subtrees
 
 _POLYNOMIAL = frozenset({
-    "add", "neg", "mul", "transpose", "trace", "det", "hadamard", "diag", "diagonal", "norm", "block", "entry",
-    "row", "column", "member", "call", "derivative", "gradient", "at",
+    "add", "neg", "mul", "transpose", "trace", "det", "hadamard", "diag", "diagonal", "norm", "block",
+    "entry", "row", "column", "member", "call", "derivative", "gradient", "at",
 })  # fmt: skip
 
 
@@ -69,7 +69,7 @@ def _is_bounded(node: Node, scope: Scope) -> bool:
 
 
 def _tame(name: str, model: Model) -> bool:
-    """A law whose parameters are random may have heavy tails, unless they enter it polynomially or boundedly."""
+    """A law with random parameters may have heavy tails, unless they enter it polynomially or boundedly."""
     for law in model.laws_of(name):
         if model.scope.is_random(law):
             polynomial = law.name in (
@@ -140,7 +140,7 @@ def _light_tailed(node: Node, scope: Scope) -> bool:
 
 
 def absolutely(term: Node, scope: Scope) -> bool:
-    """Whether the term's expectation exists, given that integrating out one variable after another converges."""
+    """Whether its expectation exists, if integrating out one variable after another converges."""
     if evident(scope, "ge", term) or moderate(term, scope):
         return True
     return len(draws_in(term, scope)) == 1 and not oscillates(term, scope)

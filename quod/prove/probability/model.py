@@ -33,7 +33,7 @@ def draw_of(node: Node) -> Draw | None:
 
 
 def with_members(node: Node, scope: Scope) -> Node:
-    """With each entry of a product, such as (X v)ᵢ, written through the rows of the random matrices at its ends."""
+    """With each entry of a product, such as (X v)ᵢ, written through rows of the random matrices in it."""
 
     def is_rows(part: Node) -> bool:
         return part.op == "symbol" and not build.is_vector(part) and scope.is_random(part)

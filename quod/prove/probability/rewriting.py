@@ -39,7 +39,7 @@ def by_interpolation(parts: list[Node], scope: Scope) -> Node | None:
     model, term = Model.of(scope), mul(*parts)
     for draw in draws_in(term, scope):
         values = model.values(draw)
-        if not values or not (found := _stands_alone(draw, term, scope)):
+        if not values or not (found := stands_alone(draw, term, scope)):
             continue
         _, x, body = found
         own = [as_power(part) for part in factors(body) if x.name in part.free]

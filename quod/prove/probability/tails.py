@@ -1,4 +1,4 @@
-"""Bounds on the probability of a tail: Markov, Chebyshev, Cantelli, Chernoff, Hoeffding and the union bound."""
+"""Bounds on a tail: Markov, Chebyshev, Cantelli, Chernoff, Hoeffding and the union bound."""
 
 from collections.abc import Iterator
 
@@ -39,9 +39,9 @@ def tail_bounds(event: Node, chance: Node, goal: Node, scope: Scope) -> Iterator
     complement = Node(OPPOSITE[event.op], event.args)
     for side, value in ((event, chance), (complement, sub(1, chance))):
         larger, smaller = side.args if side.op in ("gt", "ge") else reversed(side.args)
-        if not scope.is_random(smaller) and moderate(larger, scope) and shown(scope, "gt", smaller):
-            if shown(scope, "ge", larger):
-                yield "Markov's inequality", relation("le", value, divide(expectation(larger), smaller))
+        level = not scope.is_random(smaller) and shown(scope, "gt", smaller)
+        if level and moderate(larger, scope) and shown(scope, "ge", larger):
+            yield "Markov's inequality", relation("le", value, divide(expectation(larger), smaller))
         constants, varying = partition(summands(scope.simplify(sub(larger, smaller))), scope.is_random)
         for rule, bound in _above(add(*varying), neg(add(*constants)), side.op in ("gt", "lt"), goal, scope):
             yield rule, relation("le", value, bound)

@@ -27,7 +27,7 @@ def is_known(node: Node, conditions: tuple[Node, ...], scope: Scope) -> bool:
 
 
 def by_tower(parts: list[Node], scope: Scope) -> Node | None:
-    """A product with the same expectation: without its one conditional mean, or with nothing but such means."""
+    """With the same expectation, and either without its one conditional mean or with nothing else."""
     for place, part in enumerate(parts):
         base, exponent = as_power(part)
         if base.op != "expectation" or len(base.args) != 2:

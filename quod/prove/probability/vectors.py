@@ -146,7 +146,7 @@ def degree(node: Node, scope: Scope) -> int | None:
 
 
 def normal_product(parts: list[Node], others: list[Node], scope: Scope) -> list[Node] | None:
-    """The factors, each as often as its power, if they and the others are linear in jointly normal variables."""
+    """The factors, repeated by their powers, if they and the others are linear in jointly normal draws."""
     places = []
     for base, exponent in map(as_power, parts):
         count = natural(exponent)
@@ -175,7 +175,7 @@ def regressed_moment(parts: list[Node], known: dict[Node, Node], scope: Scope) -
     places = normal_product(parts, list(known), scope)
     if places is None or any(dimensions(quantity)[1] != ONE for quantity in known):
         return None
-    # Gram-Schmidt: what is new in each condition, its distance from its mean, and the inverse of its variance.
+    # Gram-Schmidt: what is new in each condition, its distance from its mean, and its precision.
     news: list[tuple[Node, Node, Node]] = []
     for quantity, value in known.items():
         fresh, distance = quantity, sub(value, expectation(quantity))
