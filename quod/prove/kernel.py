@@ -10,7 +10,7 @@ from quod.tree.givens import Givens
 from quod.tree.node import Node
 from quod.tree.walk import unfold
 
-WORK = 400_000
+WORK = 250_000
 
 
 @dataclass(frozen=True)

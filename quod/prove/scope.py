@@ -108,8 +108,13 @@ class Scope:
         )
 
     def keeping(self, facts: tuple[Node, ...]) -> "Scope":
-        """With only these of the facts."""
-        return self if facts == self.facts else Scope(replace(self.givens, facts=facts), self.attempt)
+        """With only these of the facts, each still at the depth where it was assumed."""
+        kept = tuple(fact for fact in self.facts if fact in facts)
+        if kept == self.facts:
+            return self
+        return Scope(
+            replace(self.givens, facts=kept), self.attempt, self.parent and self.parent.keeping(kept)
+        )
 
     def fresh(
         self, like: Node = build.ZERO, integer: bool = False, random: bool = False

@@ -21,6 +21,7 @@ from quod.prove.algebra.polynomial import (
     to_node,
 )
 from quod.prove.scope import OutOfWork
+from quod.tree import build
 from quod.tree.node import Node
 
 Factored = tuple[Rational, list[tuple[Poly, Rational]]]  # a coefficient, and bases with their exponents
@@ -128,6 +129,10 @@ def base_power(algebra: Algebra, base: Poly, exponent: Rational) -> Poly:
         atom = to_node(base)
     elif coefficient == 1:
         atom = factors[0][0]
+        if atom.op == "power" and exponent.denominator != 1 and not algebra.evidently("ge", atom.args[0]):
+            # The root of xⁿ is written with one exponent, which is right only of |x|.
+            size = build.apply("abs", atom.args[0])
+            return algebra.of(build.power(size, build.mul(exponent, atom.args[1])))
     else:
         atom = Node("neg", (factors[0][0],))
     return algebra.settled(((atom, tidy(exponent)),)) if exponent else constant(1)

@@ -124,7 +124,7 @@ def learn_zero(algebra: Algebra, zero: Poly, shape: tuple[Node, ...], sides: tup
             for width, piece in zip(columns, row, strict=True):
                 part = build.shape_of(height, width)
                 learn_zero(algebra, algebra.of(to_node(piece, part)), part)
-    elif skew := _skew_symbol(zero):
+    elif (skew := _skew_symbol(zero)) and not algebra.scope.is_random(skew):
         # Every skew-symmetric matrix is some B - Bᵀ, and in that form the normal form sees all that follows.
         half = algebra.scope.fresh(skew)[1]
         add_rule(algebra, WordRule((skew,), algebra.of(build.sub(half, build.transpose(half))), GIVEN))
