@@ -70,7 +70,10 @@ def _magnitudes(algebra: Algebra, poly: Poly, nonnegative: bool) -> Powers | Non
 
 
 def _abs_atom(algebra: Algebra, base: Poly) -> Poly:
-    return algebra.atom(build.apply("abs", to_node(base)))
+    node = to_node(base)
+    if node.op == "power" and node.args[1].op != "number":
+        return algebra.of(build.power(build.apply("abs", node.args[0]), node.args[1]))
+    return algebra.atom(build.apply("abs", node))
 
 
 def _product(algebra: Algebra, powers: Powers, exponent: Rational) -> Poly:
