@@ -10,7 +10,7 @@ from quod.documents.chains.tidy import CLAIMS, DESCRIBES
 from quod.documents.declared import Declared
 from quod.documents.firm import Firm
 from quod.documents.judging import Judging
-from quod.documents.memory import Memory
+from quod.documents.memory import Memory, head_of
 from quod.documents.prose.cues import Cue, cue_of
 from quod.documents.prose.passages import Display, Passage, Sentence, passages, words_of
 from quod.documents.relations import Finding, Relation
@@ -24,6 +24,9 @@ from quod.documents.steps import Decide, Step
 from quod.tree.givens import Givens
 from quod.tree.node import Node
 from quod.verdicts import Decision, Formula, Verdict
+
+# An inline `x = 0` or `n = 2k` is a remark, and no step.
+_SHORTEST_STEP = 6
 
 
 def default_decide(claim: Node, givens: Givens, seed: int) -> Decision:
@@ -70,7 +73,6 @@ class Checker:
             yield None, self._unread(passage.token, passage.message)
         elif isinstance(passage, Sentence):
             self._scopes.notice(passage.text)
-            self._memory.read(passage)
             yield from self._inline(passage)
         elif isinstance(passage, Display):
             self._memory.read(passage.tail)
@@ -84,15 +86,29 @@ class Checker:
                 self._last = None
 
     def _inline(self, sentence: Sentence) -> Iterator[tuple[Display | None, Step]]:
-        """Running text has steps only where a chain goes on past its first equation."""
-        for chain in (chain for formula in sentence.formulas for chain in formula):
-            if len(chain.signs) < 2 or chain.signs[0].text != "=" or len(chain.side(1)) < 6:
-                continue
-            for at, relation in list(enumerate(self._memory.relations(chain)))[1:]:
+        """Running text has steps where a chain goes on past its first equation, or the words assert one."""
+        starts = {
+            place: start
+            for place, (chain, cue) in enumerate(sentence.cued)
+            if (start := self._first_step(chain, cue)) < len(chain.signs)
+        }
+        self._memory.read(sentence, but=starts)
+        for place, start in starts.items():
+            chain, cue = sentence.cued[place]
+            for at, relation in list(enumerate(self._memory.relations(chain)))[start:]:
                 if relation.sign in CLAIMS and relation.left.row and relation.right.row:
                     found = self._judging.claim(relation, ())
-                    found = found.inferred() if found.fails else found
-                    yield None, self._step(chain, at, relation, found)
+                    yield None, self._step(chain, at, relation, found.inferred() if found.fails else found)
+            self._memory.note(chain, cue)
+
+    def _first_step(self, chain: Chain, cue: Cue) -> int:
+        if chain.signs[0].text != "=" or len(chain.side(1)) < _SHORTEST_STEP:
+            return len(chain.signs)
+        if cue is not Cue.ASSERTS:
+            return 1
+        left = self._memory.relations(chain)[0].left.row
+        head = head_of(left)
+        return 0 if (head is None and len(left) > 1) or (head and (head.is_derivative or head.primes)) else 1
 
     def _display(self, display: Display) -> Iterator[Step]:
         cue = cue_of(display.lead)

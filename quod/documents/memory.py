@@ -1,7 +1,7 @@
 """Take in what a document states: its givens, the declarations in its prose, its definitions and premises."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from quod.documents.chains.chain import Chain, chains
@@ -10,9 +10,9 @@ from quod.documents.declared import Declared, Statement, letters
 from quod.documents.firm import Firm
 from quod.documents.infer import hints
 from quod.documents.infer.notes import Notes, is_special
-from quod.documents.prose.cues import Cue, cue_of
+from quod.documents.prose.cues import Cue
 from quod.documents.prose.descriptions import descriptions, traits_in
-from quod.documents.prose.passages import FORMULA, Sentence
+from quod.documents.prose.passages import Sentence
 from quod.documents.relations import Relation
 from quod.documents.scan.blocks import Given
 from quod.documents.scan.tokens import tokenize
@@ -105,14 +105,14 @@ class Memory:
             if key.rstrip("_") == letter
         )
 
-    def read(self, sentence: Sentence) -> None:
+    def read(self, sentence: Sentence, but: Container[int] = ()) -> None:
+        """`but` has the places among its chains of those to leave for later."""
         described = list(descriptions(sentence))
         self._traits.append(traits_in(sentence.text).difference(*(found.traits for found in described)))
         self.notes.mentioned = frozenset().union(*self._traits)
-        leads = sentence.text.split(FORMULA)
-        for at, formula in enumerate(sentence.formulas):
-            for chain in formula:
-                self.note(chain, cue_of(FORMULA.join(leads[: at + 1])))
+        for place, (chain, cue) in enumerate(sentence.cued):
+            if place not in but:
+                self.note(chain, cue)
         for description in described:
             names = [name for at in description.subjects for name in hints.subjects(self._row(sentence, at))]
             size = () if description.size is None else self._row(sentence, description.size)
@@ -142,9 +142,7 @@ class Memory:
                 self._define_in_passing(relation, cue, is_given, relation is relations[0])
             elif relation.sign in _CONDITIONS:
                 self.describe(relation)
-                if (
-                    relation is relations[0] or relation.sign != "="
-                ):  # later equations are steps, to be checked
+                if relation is relations[0] or relations[0].sign != "=":  # after an equation come steps
                     self.notes.assume(relation)
                     self._prose.extend([] if is_given else [relation.text])
 

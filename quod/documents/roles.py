@@ -156,7 +156,7 @@ class Roles:
             is_concluded = setting.cue is Cue.ASSERTS and is_name(left) and not head_of(before.left.row)
             is_meant = is_concluded or (solves and not relation.has_zero and before is self._derivative)
         else:
-            is_listed = is_name(left) and is_name(before.left.row) and before.left.row != left
+            is_listed = head_of(left) and head_of(before.left.row) and before.left.row != left
             is_meant = setting.has_arrow or not is_listed
         # Where all has givens, the equation that the text solves is a premise, and only a slip is told.
         if (follows.holds and not (solves and is_firm)) or (
@@ -181,7 +181,7 @@ class Roles:
             return found
         if is_named and not found.fails:
             return ASSUMED
-        if relation.has_zero and is_derivative:
+        if relation.has_zero and _has_derivative(relation.left.row + relation.right.row):
             return self._premise(relation)
         if not found.fails and not head_of(relation.left.row):
             self._memory.notes.assume(relation)

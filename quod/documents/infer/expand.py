@@ -135,6 +135,10 @@ class Expander:
 
     def _find_matching(self, term: Term) -> list[Definition]:
         every = [*self._notes.definitions(term.text), *conventions(term, self._notes)]
+        # What was found of `J` or `X` no longer holds once that is defined anew.
+        operands = [] if term.kind is Kind.NAME else [inner for inner in term.call if inner.kind is Kind.NAME]
+        since = max((found.order for inner in operands for found in self._matching(inner)[:1]), default=-1)
+        every = [found for found in every if found.order >= since]
         return [found for found in sorted(every, key=lambda one: one.is_doubtful) if _instance(found, term)]
 
     def _put(self, row: Row, definition: Definition, hidden: frozenset[str]) -> Row:

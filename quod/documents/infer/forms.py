@@ -107,18 +107,19 @@ def _is_explicit(left: Row, right: Row) -> bool:
 def _is_linear(row: Row) -> bool:
     """Whether each term has one expectation at most, as a factor."""
     for factors in split(row, "+", "-"):
-        moments = [term for term in walk(factors) if term.text in known.MOMENTS]
-        is_plain = not any(term.kind is Kind.OPERATOR and not term.call for term in factors)
-        if moments and not (
-            len(moments) == 1 and moments[0] in factors and moments[0].text == known.EXPECTATION
-            and not moments[0].sup and is_plain and all(term.text != r"\mid" for term in moments[0].call)
-        ):  # fmt: skip
+        holders = [term for term in factors if any(inner.text in known.MOMENTS for inner in term.terms)]
+        if not holders:
+            continue
+        moment, is_plain = holders[0], all(term.kind is not Kind.OPERATOR or term.call for term in factors)
+        if len(holders) > 1 or moment.text != known.EXPECTATION or moment.sup or not is_plain:
+            return False
+        if len(split(moment.call, r"\mid")) > 1 or not _is_linear(moment.call):
             return False
     return True
 
 
 def _pointwise(row: Row) -> Row:
-    return tuple(bracketed(term.call) if term.text == known.EXPECTATION else term for term in row)
+    return tuple(bracketed(_pointwise(term.call)) if term.text == known.EXPECTATION else term for term in row)
 
 
 def _variables(subject: Row) -> list[frozenset[str]]:

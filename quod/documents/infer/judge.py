@@ -14,6 +14,7 @@ from quod.documents.infer.expand import Expander, Pair, identity
 from quod.documents.infer.forms import Form, forms, truncated
 from quod.documents.infer.notes import Notes
 from quod.documents.infer.reach import other_reaches
+from quod.documents.infer.runs import with_runs
 from quod.documents.infer.trial import Effort, Trial
 from quod.documents.relations import Finding, Relation, undecided
 from quod.documents.steps import Decide
@@ -22,7 +23,7 @@ from quod.errors import ReadError
 from quod.read import read_expression, read_givens, read_readings
 from quod.tree import build
 from quod.tree.givens import Givens
-from quod.tree.node import Node
+from quod.tree.node import ORDERS, Node
 from quod.tree.walk import substitute
 from quod.verdicts import Verdict
 
@@ -44,7 +45,9 @@ class Judge:
         self._open: Finding | None = None
 
     def relation(self, relation: Relation) -> Finding:
-        for pair in self._versions(Pair(relation.left.row, relation.right.row), frozenset()):
+        for pair in self._versions(
+            Pair(with_runs(relation.left.row), with_runs(relation.right.row)), frozenset()
+        ):
             try:
                 for form in forms(pair.first, relation.sign, pair.second, relation.subject):
                     if found := self._form(form, pair):
@@ -71,7 +74,7 @@ class Judge:
                     continue
                 claims = partial(_implications, is_equation)
                 found = self._trial.run(
-                    [pair.first, pair.second], coarse, claims, self._conditions, Effort.USUAL
+                    [pair.first, pair.second], coarse, claims, self._conditions, Effort.WARY
                 )
                 found = replace(found, premises=(before.premise, *found.premises))
                 is_fair = not draft.is_lossy and 2 * len(new) > len(old) and is_equation
@@ -138,9 +141,17 @@ class Judge:
             odd = ", ".join(
                 sorted(opaque.meanings.get(atom.partition("_")[0], atom) for atom in left ^ right)
             )
+            is_fair |= not draft.is_lossy and left == right and self._never_holds(found)
             if self._weigh(found, pair, is_fair, odd):
                 return self._sourced(found, pair)
         return None
+
+    def _never_holds(self, found: Finding) -> bool:
+        """An inequality may rest on any hypothesis, unless its reverse holds for all values."""
+        if not (found.fails and found.claim and found.givens and found.claim.op in ORDERS):
+            return False
+        reverse = build.relation(found.claim.op[0] + "e", *found.claim.args[::-1])
+        return self._trial.decided(reverse, found.givens).holds
 
     def _is_even(self, found: Finding) -> bool:
         return bool(

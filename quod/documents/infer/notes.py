@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
+from quod.documents.infer.runs import with_runs
 from quod.documents.relations import Relation, Side
 from quod.documents.scopes import Scopes
 from quod.documents.steps import Premise
@@ -121,6 +122,7 @@ class Notes:
             if name.text.startswith(r"\text") and any(term.text == r"\mid" for term in name.call):
                 # A distribution with a name is the density `p` of its variable too.
                 self.define(name.but(text="p"), body, source, is_doubtful)
+        body = with_runs(body)
         written = show((name.but(sup=()),))
         is_doubtful |= any(term.call and term.text in ("O", "o", r"\mathcal{O}") for term in walk(body))
         if body and not any(t.text == name.text and show((t.but(sup=()),)) == written for t in walk(body)):

@@ -33,12 +33,15 @@ _USUAL = frozenset({Charity.USUAL})
 _MISFIT = "the shapes of its vectors and matrices do not fit"
 # The claims to decide, each with its givens, for one reading of each row.
 Claims = Callable[[list[Node], Givens], Sequence[tuple[Node, Givens]]]
+# What a reading adds: conditions from the text, charities, and the laws of letters.
+Variant = tuple[Sequence[Relation], frozenset[Charity], dict[str, Row]]
 
 
 class Effort(Enum):
     PLAIN = auto()
     BRIEF = auto()
     USUAL = auto()
+    WARY = auto()
     THOROUGH = auto()
 
 
@@ -75,12 +78,12 @@ class Trial:
     ) -> Finding:
         """The first reading that holds. Otherwise the plainest reading's finding."""
         first: Finding | None = None
-        for facts, charities, laws in self._variants(rows, conditions, effort):
-            try:
-                found = self._attempt(rows, coarse, claims, facts, charities, laws)
-            except ReadError as error:
-                self.error = self.error or error.message
-                found = undecided(Verdict.UNREAD, error.message)
+        for variant in self._variants(rows, conditions, effort):
+            found = self._finding(rows, coarse, claims, variant)
+            if found.holds and effort is Effort.WARY and not any(variant):
+                # An equation's easy roots, such as 0 and 1, may hide the one that matters.
+                second = self._finding(rows, coarse, claims, ((), _USUAL, {}))
+                found = second if second.fails else found
             if found.holds:
                 return found
             example = first and first.decision.counterexample
@@ -89,9 +92,14 @@ class Trial:
                 break
         return first or undecided(Verdict.UNKNOWN)
 
-    def _variants(
-        self, rows: list[Row], conditions: Sequence[Relation], effort: Effort
-    ) -> Iterator[tuple[Sequence[Relation], frozenset[Charity], dict[str, Row]]]:
+    def _finding(self, rows: list[Row], coarse: bool, claims: Claims, variant: Variant) -> Finding:
+        try:
+            return self._attempt(rows, coarse, claims, *variant)
+        except ReadError as error:
+            self.error = self.error or error.message
+            return undecided(Verdict.UNREAD, error.message)
+
+    def _variants(self, rows: list[Row], conditions: Sequence[Relation], effort: Effort) -> Iterator[Variant]:
         yield (), frozenset(), {}
         if effort is Effort.PLAIN:
             return
@@ -161,7 +169,7 @@ class Trial:
             known_here = givens.assuming(*defined_where(nodes[0], givens)) if charities else givens
             for claim, assumed in claims(nodes, known_here):
                 shown: tuple[Formula | str, ...] = (*stated(givens, claim, self._declared), *remarks)
-                found = self._decided(claim, assumed)
+                found = self.decided(claim, assumed)
                 findings.append(replace(found, premises=premises, reading=shown, proposals=proposals))
                 if findings[-1].holds:
                     self._notes.kinds.update(
@@ -192,7 +200,7 @@ class Trial:
             symbols = {twins[s.node.name].name: replace(s, node=twins[s.node.name]) for s in odd}
             facts = (_renamed(fact, twins) for fact in givens.facts if fact.free & twins.keys())
             both = replace(givens, symbols={**givens.symbols, **symbols}).assuming(*facts)
-            if odd and not self._decided(build.relation("eq", side, _renamed(side, twins)), both).holds:
+            if odd and not self.decided(build.relation("eq", side, _renamed(side, twins)), both).holds:
                 return False
         return True
 
@@ -200,7 +208,7 @@ class Trial:
     def _index(letter: str, rows: list[Row]) -> Row:
         return next((term.sub for row in rows for term in walk(row) if term.text == letter), ())
 
-    def _decided(self, claim: Node, givens: Givens) -> Finding:
+    def decided(self, claim: Node, givens: Givens) -> Finding:
         key = (claim, tuple(givens.symbols.items()), givens.facts)
         if key not in self._tried:
             if self.is_spent:

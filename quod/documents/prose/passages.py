@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from quod.documents.chains.chain import Chain, chains
+from quod.documents.prose.cues import Cue, cue_of
 from quod.documents.scan.blocks import Begin, Block, Directive, End, Given, Heading, Math, Problem, Prose
 from quod.documents.scan.tokens import Token
 
@@ -26,6 +28,17 @@ class Sentence:
 
     text: str = ""
     formulas: tuple[list[Chain], ...] = ()
+
+    @cached_property
+    def cued(self) -> list[tuple[Chain, Cue]]:
+        """Each chain that has a relation, with what the words before it make of it."""
+        ends = (match.start() for match in re.finditer(FORMULA, self.text))
+        return [
+            (chain, cue_of(self.text[max(0, end - 400) : end]))
+            for end, formula in zip(ends, self.formulas, strict=False)
+            for chain in formula
+            if chain.signs
+        ]
 
 
 @dataclass(frozen=True)

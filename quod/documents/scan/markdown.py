@@ -122,9 +122,7 @@ class MarkdownScanner:
         if _QUOTE.match(self._source.line(opening.place.line)):
             tokens = [token for token in tokens if not self._is_quote_mark(token)]
         # Markdown's own escapes, which some renderers need inside formulas.
-        tokens = [token.spelled(token.text[1]) if token.text == r"\*" else token for token in tokens]
-        if not any(token.text == "_" for token in tokens):
-            tokens = [token.spelled("_") if token.text == r"\_" else token for token in tokens]
+        tokens = [token.spelled(token.text[1]) if token.text in (r"\*", r"\_") else token for token in tokens]
         return Math(opening, self._expand(tokens), display)
 
     def _is_quote_mark(self, token: Token) -> bool:

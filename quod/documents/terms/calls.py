@@ -1,5 +1,6 @@
 """Decide which brackets hold a function's arguments, and which letters stand for an operator."""
 
+import re
 from collections.abc import Container
 from itertools import zip_longest
 
@@ -79,6 +80,8 @@ def _joined(
     inside = second.parts[0]
     if not inside:
         return None
+    if first.text in (*"pqP", "E", *known.MOMENTS):  # Markdown's tables make authors escape the bar
+        inside = tuple(term.but(text=r"\mid") if term.text == r"\parallel" else term for term in inside)
     if first.text in _INDICATORS and any(term.text in EVENTS for term in inside):
         return Term(Kind.OPERATOR, known.INDICATOR, sup=second.sup, call=inside)
     if first.kind is Kind.NAME and _is_moment(first, second, functions, values):
@@ -98,6 +101,8 @@ def _joined(
 def _is_moment(first: Term, second: Term, functions: Container[str], values: Container[str]) -> bool:
     if first.text not in ("E", "V") or first.text in functions or head(first) in values:
         return False
+    if re.fullmatch(r"(\\text\{)?(in|out|train|test|val|cv|aug|emp)\}?", show(first.sub).replace(" ", "")):
+        return False  # an error, as in `E_{out}(g)`
     return (
         first.text == "E"
         or second.text == "["

@@ -201,7 +201,7 @@ def _scripted(base: Term, mark: str, script: Row) -> Term:
         elif len(script) == 1 and script[0].text in "([":
             # `x^{(i)}` numbers an observation, and comes before the entry's own index.
             return base.but(sub=script[0].parts[0] + base.sub, sup=base.sup or script[0].sup)
-        elif len(script) == 1 and script[0].text.startswith(r"\text{"):
+        elif len(script) == 1 and script[0].text.startswith((r"\text{", r"\mathcal{")):
             return base.but(sub=base.sub + script)
     if base.kind is not Kind.OPERATOR and [term.text for term in script] in (["T"], ["-", "T"]):
         script = (*script[:-1], TRANSPOSE)

@@ -60,7 +60,8 @@ WORDS = {
 CASE_WORDS = frozenset({"if", "for", "when", "otherwise", "else", "and", "or"})
 # What an author who leaves out the backslash or `\text` means as one word.
 BARE_WORD = re.compile(
-    r"(?:arg)?(?:min|max)|log|ln|exp|tanh|sin|cos|det|diag|sign|[Vv]ar|[Cc]ov|[Tt]r(?:ace)?(?=\s*[(\[]|\s*\\\{)"
+    r"(?:(?:arg)?(?:min|max)|log|ln|exp|tanh|sign|sin|cos|det|diag|[Vv]ar|[Cc]ov)(?![a-z]{2})"
+    r"|[Tt]r(?:ace)?(?=\s*[(\[]|\s*\\\{)"
     r"|[RTE]SS|SS[ERT]|MSE|MAE|KL|ELBO|NLL|Pr|[A-Za-z](?=[a-z]*[aeiou])[a-z]{3,}|[A-Z][a-z]{2}(?=\s*\()"
 )
 MATRIX_PROPERTIES = (
