@@ -7,9 +7,10 @@ from functools import cache, lru_cache
 
 from quod.documents.infer.conventions import conventions
 from quod.documents.infer.notes import Definition, Notes, is_special
+from quod.documents.terms.binders import derivative
 from quod.documents.terms.calls import SEPARATORS
 from quod.documents.terms.patterns import Binding, indices, match, substitute
-from quod.documents.terms.term import Kind, Row, Term, bracketed, free_names, show, split, walk
+from quod.documents.terms.term import Kind, Row, Term, bracketed, free_names, show, sign, split, walk
 
 _MAX_ROUNDS = 10
 _MAX_TERMS = 250
@@ -188,6 +189,8 @@ def _identities(row: Row) -> set[str]:
 
 def _instance(definition: Definition, use: Term) -> Term | None:
     head = definition.head
+    if use.kind is Kind.NAME and use.primes and not head.primes and len(head.call) == 1 and use.call:
+        return _slope(definition, use)
     binding: Binding | None = match(head, definition.body, use)
     entry: Row = ()
     if binding is None and use.kind is Kind.NAME and not use.bold and not use.call and not head.call:
@@ -202,14 +205,29 @@ def _instance(definition: Definition, use: Term) -> Term | None:
     return bracketed(substitute(definition.body, binding)).but(sub=entry, sup=() if head.sup else use.sup)
 
 
-def _at_own_argument(derivative: Term, definition: Definition) -> Term:
+def _slope(definition: Definition, use: Term) -> Term | None:
+    """`f'(a)`, of a defined function."""
+    is_name = (
+        len(use.call) == 1 and use.call[0].kind is Kind.NAME and not (use.call[0].sup or use.call[0].call)
+    )
+    variable = use.call if is_name else definition.head.call
+    value = _instance(definition, use.but(primes=0, sup=(), call=variable))
+    if value is None:
+        return None
+    for _ in range(use.primes):
+        value = derivative(variable, (value,))
+    at = () if is_name else (sign(r"\mid").but(sub=(*variable, sign("="), *use.call)),)
+    return bracketed((value, *at)).but(sup=use.sup)
+
+
+def _at_own_argument(slope: Term, definition: Definition) -> Term:
     r"""`\partial J(\hat{w}) / \partial w` is taken by what stands in the place of `w`."""
-    calls = [term for term in derivative.call if term.call and term.text == definition.head.text]
-    variable = derivative.parts[0]
-    if len(calls) != 1 or len(variable) != 1 or variable[0].text in free_names(derivative.call):
-        return derivative
+    calls = [term for term in slope.call if term.call and term.text == definition.head.text]
+    variable = slope.parts[0]
+    if len(calls) != 1 or len(variable) != 1 or variable[0].text in free_names(slope.call):
+        return slope
     places = zip(split(definition.head.call, *SEPARATORS), split(calls[0].call, *SEPARATORS), strict=False)
     for parameter, argument in places:
         if parameter and parameter[0].text == variable[0].text and len(argument) == 1:
-            return derivative.but(parts=((argument[0].but(sup=()),),))
-    return derivative
+            return slope.but(parts=((argument[0].but(sup=()),),))
+    return slope

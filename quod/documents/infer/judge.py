@@ -18,6 +18,7 @@ from quod.documents.infer.runs import with_runs
 from quod.documents.infer.trial import Effort, Trial
 from quod.documents.relations import Finding, Relation, undecided
 from quod.documents.steps import Decide
+from quod.documents.terms.plain import in_words
 from quod.documents.terms.term import Kind, free_names, show, sign
 from quod.errors import ReadError
 from quod.read import read_expression, read_givens, read_readings
@@ -139,7 +140,7 @@ class Judge:
             is_fair = can_blame and (left == right or (is_close and self._is_even(found)))
             found = replace(found, reading=found.reading + (form.note,) * bool(form.note))
             odd = ", ".join(
-                sorted(opaque.meanings.get(atom.partition("_")[0], atom) for atom in left ^ right)
+                sorted(in_words(opaque.meanings.get(atom.partition("_")[0], atom)) for atom in left ^ right)
             )
             is_fair |= not draft.is_lossy and left == right and self._never_holds(found)
             if self._weigh(found, pair, is_fair, odd):

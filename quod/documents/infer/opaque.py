@@ -65,7 +65,8 @@ class Opaque:
             any(map(reached, derivatives)) and len({show(t.parts[0]) for t in derivatives}) == 1
         )
         self._logged = _logged(rows) - {term.text for term in terms if term.primes}
-        self._spare = iter([letter for letter in _SPARE if all(term.text != letter for term in terms)])
+        taken = {known.letter_of(term.text) for term in terms}  # a terminal shows them without their style
+        self._spare = iter([letter for letter in _SPARE if known.letter_of(letter) not in taken])
         self._sequences = _sequences(terms, self._bound)
         self._measures = {show(term.sub) for term in terms if term.text in known.MOMENTS}
         self._conditions = {show(_condition(term)) for term in terms if term.text in known.MOMENTS}

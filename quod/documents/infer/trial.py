@@ -15,6 +15,7 @@ from quod.documents.infer.reading import Reading
 from quod.documents.relations import Finding, Relation, undecided
 from quod.documents.steps import Decide, Premise
 from quod.documents.terms import vocabulary as known
+from quod.documents.terms.plain import in_words
 from quod.documents.terms.term import Row, free_names, name, show, sign, walk
 from quod.errors import ReadError
 from quod.read import read_givens, read_readings
@@ -158,7 +159,8 @@ class Trial:
         givens = read_givens(lines, self._declared) if self._declared.symbols else read_givens(lines)
         options = [read_readings(show(row), givens)[:_MAX_READINGS] for row in reading.rows[: len(rows)]]
         meanings = [
-            f"{plain_name(letter)} stands for {meaning}" for letter, meaning in opaque.meanings.items()
+            f"{plain_name(letter)} stands for {in_words(meaning)}"
+            for letter, meaning in opaque.meanings.items()
         ]
         remarks = [*(f"{old} = {show(new)}" for old, new in reading.equated.items()), *meanings]
         proposals = () if remarks or facts else tuple(lines)
