@@ -68,7 +68,7 @@ def render(book: Book) -> str:
         prose=lambda source: _prose(source, headings),
         inline=_inline,
         displayed=lambda shown: markup.formula(shown.latex) if shown.latex else _prose(shown.text, headings),
-        continuing=markup.continuation,
+        continuation=markup.continuation,
         heading_of=headings.get,
         signed=with_minus_signs,
         tex=Tex,

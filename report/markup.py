@@ -75,12 +75,15 @@ def formula(source: str, display: bool = True) -> Tex:
     return Tex(" ".join(cuts).strip())
 
 
-def continuation(source: str, previous: str) -> Tex:
-    """A relation as a line of a chain: without its left side, if the line before ends in that."""
+def continues(source: str, previous: str) -> bool:
+    """Whether a relation starts from the side that the one before it ended in."""
     (left, *rest), (_, *earlier) = _sides(source), _sides(previous)
-    if rest and earlier and earlier[-1].partition(" ")[2] == left and is_mathematics(source):
-        return Tex(f"~~~~{formula(' '.join(rest))}")
-    return formula(source)
+    return bool(rest and earlier) and earlier[-1].partition(" ")[2] == left and is_mathematics(source)
+
+
+def continuation(source: str) -> Tex:
+    """A relation without its left side."""
+    return Tex(f"~~~~{formula(' '.join(_sides(source)[1:]))}")
 
 
 def _sides(source: str) -> list[str]:

@@ -48,7 +48,7 @@ class Terminal:
         decision, place, excerpt = outcome.decision, outcome.place, outcome.excerpt
         # A claim file's excerpt is the claim alone, so a column would not point into the file.
         where = "" if not place else f"{place}: " if outcome.id is None else f"{place.file}:{place.line}: "
-        name = "" if outcome.id is None else f" [{outcome.id}]"
+        name = outcome.name and f" [{outcome.name}]"
         notes = list(claim_notes(outcome))
         if decision.reason and not decision.claim and decision.verdict in NEEDS_ATTENTION:
             headline, notes = decision.reason, [note for note in notes if note.label != "reason"]

@@ -59,6 +59,11 @@ class ClaimOutcome:
         return self.decision.verdict
 
     @property
+    def name(self) -> str:
+        """The id that its author gave it. One that is only its line number says nothing new."""
+        return "" if self.id is None or (self.place and self.id == str(self.place.line)) else str(self.id)
+
+    @property
     def fails(self) -> bool:
         return self.verdict in (Verdict.REFUTED, Verdict.SUSPECT)
 
