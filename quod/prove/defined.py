@@ -22,7 +22,7 @@ def provisos_of(claim: Node, scope: Scope) -> tuple[Node, ...] | None:
         if need.kind == "strict" or proviso is None or proviso in provisos or _is_impossible(need):
             return None
         provisos.append(proviso)
-        if need.kind == "region" and not _is_shared(claim, scope, provisos):
+        if need.kind == "region" and not _is_shared(claim, scope, need):
             return None
     inside = scope.assuming(*provisos)
     exist = (
@@ -41,13 +41,15 @@ def _is_impossible(need: Need) -> bool:
     return need.condition.op != "property" and need.scope.evident(negation(need.condition))
 
 
-def _is_shared(claim: Node, scope: Scope, provisos: list[Node]) -> bool:
-    """Whether the latest proviso holds wherever either side is defined."""
-    if claim.op not in RELATIONS:
+def _is_shared(claim: Node, scope: Scope, need: Need) -> bool:
+    """Whether the need is met, but for its boundary, wherever either side is defined."""
+    condition = need.condition
+    region = need.close(Node("ge", condition.args) if condition.op == "gt" else condition)
+    if claim.op not in RELATIONS or not region:
         return False
     for side in claim.args:
         conditions = (n.close(n.condition) for n in needs(side, scope) if n.kind in ("thin", "region"))
-        if not scope.assuming(*filter(None, conditions)).holds(provisos[-1]):
+        if not scope.assuming(*filter(None, conditions)).holds(region):
             return False
     return True
 
