@@ -143,7 +143,15 @@ def is_derivative(parser: Parser, top: Stretch, bottom: Stretch) -> bool:
         return False
     if mark != "d" or parser.look(top[0]).upright or not parser.knows("d"):
         return True
-    return parser.look(bottom[0] + 1).kind == NAME and parser.find(("+", "-"), bottom) is None
+    if parser.look(bottom[0] + 1).kind != NAME or parser.find(("+", "-"), bottom) is not None:
+        return False
+    # With a size `d`, `\frac{d (d + 1)}{d n}` is a fraction.
+    return "d" not in parser.texts((top[0] + 1, top[1])) or not _is_count(parser, bottom[0] + 1)
+
+
+def _is_count(parser: Parser, place: int) -> bool:
+    symbol = parser.givens.symbols.get(parser.look(place).text)
+    return symbol is not None and symbol.integer
 
 
 def fraction(parser: Parser, top: Stretch, bottom: Stretch, first: int) -> Node:

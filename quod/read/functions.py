@@ -117,10 +117,19 @@ def power_may_be_inside(parser: Parser, first: int) -> bool:
     return inside
 
 
+def _inverse_is_inside(parser: Parser, first: int) -> bool:
+    """`\\operatorname{tr}(X^\\top X)^{-1}` is often the trace of the inverse."""
+    end = parser.token.partner + 1
+    inverted = end > parser.at + 3 and parser.texts((end, end + 5)) == ["^", "{", "-", "1", "}"]
+    return inverted and not parser.choose(first, "add brackets to show what is inverted")
+
+
 def _argument(parser: Parser, name: str, first: int) -> Node:
     if not is_bracketed(parser):
         return bare_argument(parser, name, first, greedy=name == "tr")
-    if name == "log" and power_may_be_inside(parser, first):
+    if (name == "log" and power_may_be_inside(parser, first)) or (
+        name == "tr" and _inverse_is_inside(parser, first)
+    ):
         return parser.factor()
     start, stretch = parser.at, parser.group()
     if name == "diag":

@@ -10,7 +10,7 @@ from quod.read.limits import MAX_NESTING
 from quod.read.token import CLOSE, NAME, NUMBER, OPEN, SIGN, UNKNOWN, WORD, Token
 
 _LEXEME = re.compile(
-    r"\s*(\\[a-zA-Z]+|\\.|[a-zA-Z]+|[0-9]{1,3}(?:(?:\{,\}|\\,)[0-9]{3})+(?![0-9])|[0-9]+(?:\.[0-9]+)?|\.\.\."
+    r"\s*(\\[a-zA-Z]+|\\.|[a-zA-Z]+|[1-9][0-9]{0,2}(?:(?:\{,\}|\\,)[0-9]{3})+(?![0-9])|[0-9]+(?:\.[0-9]+)?|\.\.\."
     r"|\.[0-9]+|\*\*(?=\s*[-\w(])|<=>|[:<>=]=|(?<=\s)!=|[-=]>|\S)",
     re.DOTALL,
 )

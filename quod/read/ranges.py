@@ -244,6 +244,8 @@ def declared_range(parser: Parser, index: Node) -> tuple[Node, Node] | None:
 def _ends(parser: Parser, header: Header, index: Index, body: Node, first: int) -> tuple[Node, Node]:
     if index.high is not None:
         shared = [ends for other in header.compared if (ends := declared_range(parser, other))]
+        if not (index.low or shared or header.conditions or sizes_indexed(parser.givens, index.node, body)):
+            parser.choose(first, f"say where `{index.name}` starts", 1)
         return index.low or (shared[0][0] if shared else ONE), index.high
     used = build.logic("and", body, *header.conditions)
     sizes = sizes_indexed(parser.givens, index.node, used)

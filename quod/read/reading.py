@@ -13,7 +13,7 @@ from quod.read.given.indexed import with_quantifier
 from quod.read.given.statement import statement
 from quod.read.given.subjects import one_name
 from quod.read.grammar import Grammar
-from quod.read.hiding import without_varied_laws
+from quod.read.hiding import without_hidden_ties
 from quod.read.layout import without_layout
 from quod.read.limits import MAX_GIVENS, within_limits
 from quod.read.names import suffix
@@ -53,13 +53,13 @@ def _tokens(text: str) -> list[Token]:
 
 def _claim(parser: Grammar) -> Node:
     claim = parser.settled(lambda: propositions.proposition(parser, is_claim=True))
-    return without_varied_laws(parser.givens, within_limits(claim)).located(
+    return without_hidden_ties(parser.givens, within_limits(claim)).located(
         parser.span(0, len(parser.tokens))
     )
 
 
 def _expression(parser: Grammar) -> Node:
-    return without_varied_laws(parser.givens, within_limits(parser.settled(parser.expression)))
+    return without_hidden_ties(parser.givens, within_limits(parser.settled(parser.expression)))
 
 
 def read_claim(text: str, givens: Givens) -> Node:

@@ -3,6 +3,7 @@
 from quod.read import indices, names
 from quod.read.names import Written
 from quod.read.parser import Parser, Stretch
+from quod.read.token import NAME
 from quod.tree import build
 from quod.tree.build import ONE, ZERO
 from quod.tree.node import Node
@@ -70,6 +71,13 @@ def _primed(parser: Parser, base: Node, first: int) -> Node:
     return build.transpose(base)
 
 
+def _is_count(parser: Parser, stretch: Stretch) -> bool:
+    """Whether an exponent is a whole number with a name in it, as the steps of a Markov chain are."""
+    if parser.look(stretch[0]).kind != NAME:
+        return False
+    return parser.is_whole(parser.value(stretch))
+
+
 def _scripted(parser: Parser, base: Node, below: Stretch | None, above: Stretch | None, first: int) -> Node:
     """`A^{-1}_{ij}` is an entry of the inverse, and `A_{ij}^2` the square of an entry."""
     if (
@@ -85,6 +93,8 @@ def _scripted(parser: Parser, base: Node, below: Stretch | None, above: Stretch 
         )
         if texts == ["-", "1"] and base.shape[0] == base.shape[1]:
             of_matrix = above < below or not parser.choose(first, r"write `(A^{-1})_{ij}` or `1 / A_{ij}`")
+        elif above < below and base.shape[0] == base.shape[1] and not of_matrix and _is_count(parser, above):
+            of_matrix = not parser.choose(first, r"write `(P^k)_{ij}` or `(P_{ij})^k`")
         if of_matrix and parser.look(below[0]).text not in (":", r"\cdot"):
             base, above = _superscripted(parser, base, above, first), None
     if below:
