@@ -19,6 +19,7 @@ class Charity(Enum):
     IDEMPOTENT = auto()
     CENTRED = auto()
     SAME_INDEX = auto()
+    NUMBERS = auto()  # no shapes fit as written, but what holds of arrays holds of numbers too
 
 
 _COVARIANCES = frozenset({"Sigma", "Lambda", "Omega", "Psi", *"SKCHQPRV"})

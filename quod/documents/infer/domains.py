@@ -61,7 +61,7 @@ def traits_by_use(rows: list[Row], symbols: Symbols) -> dict[Key, set[str]]:
                 (*(part for parts in counted for part in parts), *([term] * _is_factorial(following)))
             ):
                 mark(inner, "integer")
-    return traits
+    return {key: found - {"binary"} if "integer" in found else found for key, found in traits.items()}
 
 
 def _has_real_power(term: Term) -> bool:

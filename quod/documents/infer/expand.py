@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 
 from quod.documents.infer.conventions import conventions
+from quod.documents.infer.densities import is_density
 from quod.documents.infer.notes import Definition, Notes, is_special
 from quod.documents.terms.binders import derivative
 from quod.documents.terms.calls import SEPARATORS
@@ -66,6 +67,8 @@ class Expander:
         most = self._expanded(least, _Reach.ALL)
         yield most
         yield pair
+        for definition in list(dict.fromkeys(self._shared(least)))[: _ALTERNATIVES + 1]:
+            yield self._with(least, definition)
         for first in list(dict.fromkeys(most.used))[:_ALTERNATIVES]:
             self._passed_over = ()
             other: Definition | None = first
@@ -78,11 +81,7 @@ class Expander:
 
     def _expanded(self, pair: Pair, reach: _Reach) -> Pair:
         for _ in range(_MAX_ROUNDS):
-            varied = frozenset(
-                identity(term.parts[0][0])
-                for term in walk(pair.first + pair.second)
-                if term.is_derivative and term.parts[0]
-            )
+            varied = _varied(pair)
             wanted = [
                 definition
                 for row, other in ((pair.first, pair.second), (pair.second, pair.first))
@@ -96,12 +95,19 @@ class Expander:
             if not wanted:
                 break
             # The latest may be written in terms of the others, which then need not be expanded.
-            chosen = max(wanted, key=lambda definition: definition.order)
-            first, second = (self._put(row, chosen, varied) for row in (pair.first, pair.second))
-            if sum(len(term.terms) for term in first + second) > _MAX_TERMS:
+            following = self._with(pair, max(wanted, key=lambda definition: definition.order))
+            if sum(len(term.terms) for term in following.first + following.second) > _MAX_TERMS:
                 break
-            pair = Pair(self._with_variables(first), self._with_variables(second), (*pair.used, chosen))
+            pair = following
         return pair
+
+    def _shared(self, pair: Pair) -> Iterator[Definition]:
+        wanted = self._wanted(pair.first + pair.second, set(), _varied(pair))
+        return (definition for definition in wanted if not definition.is_doubtful)
+
+    def _with(self, pair: Pair, definition: Definition) -> Pair:
+        rows = [self._put(row, definition, _varied(pair)) for row in (pair.first, pair.second)]
+        return Pair(self._with_variables(rows[0]), self._with_variables(rows[1]), (*pair.used, definition))
 
     def _wanted(
         self, row: Row, shared: set[str], hidden: frozenset[str], varying: frozenset[str] = frozenset()
@@ -154,6 +160,8 @@ class Expander:
             value = _instance(definition, term) if identity(term) not in hidden else None
             if value is not None:
                 terms.append(value)
+            elif is_density(term):
+                terms.append(term.but(sup=self._put(term.sup, definition, within)))
             elif term.is_derivative or term.bound:
                 terms.append(term.but(call=self._put(term.call, definition, within)))
             else:
@@ -179,7 +187,15 @@ class Expander:
         return tuple(terms)
 
 
+def _varied(pair: Pair) -> frozenset[str]:
+    """The variables of differentiation, which stay variables whatever value the text later gives them."""
+    derivatives = (term for term in walk(pair.first + pair.second) if term.is_derivative and term.parts[0])
+    return frozenset(identity(term.parts[0][0]) for term in derivatives)
+
+
 def _operands(term: Term) -> tuple[Row, ...]:
+    if is_density(term):
+        return (term.sup,)  # its arguments name variables
     return (term.call,) if term.kind is Kind.BINDER else (*term.parts, term.sup, term.call)
 
 
@@ -200,6 +216,9 @@ def _instance(definition: Definition, use: Term) -> Term | None:
         if head.bold and by_letters and len(given) > own and (own or not head.sub):
             entry = tuple(index[0] for index in given[own:])
             binding = match(head, definition.body, use.but(sub=tuple(index[0] for index in given[:own])))
+    ends = {part.text for term in walk(definition.body) if term.bound for part in term.sup}
+    if binding and any(letter in ends and show(value) in "ij" for letter, value in binding.items()):
+        return None  # the `k` of `p_k = 1 / \sum_{i=1}^k ...` is the last, and no index
     if binding is None or (head.bold != use.bold and not entry and head.sub and not head.call):
         return None
     return bracketed(substitute(definition.body, binding)).but(sub=entry, sup=() if head.sup else use.sup)

@@ -103,6 +103,8 @@ class Opaque:
             return term.but(sub=(), call=self.row(call, varying), sup=self.row(term.sup, varying))
         if term.kind is Kind.BINDER:
             return self._binder(term, varying)
+        # A label that is compared with an index takes the index's values, which no given here says.
+        self.is_lossy |= term.text == known.INDICATOR and any(part.text in self._bound for part in term.call)
         if term.text == "|" and any(show(term.parts[0]) == meaning for meaning in self.meanings.values()):
             self.is_lossy = True
         return term.mapped(lambda inner: self.row(inner, varying))

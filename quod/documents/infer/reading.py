@@ -24,12 +24,15 @@ _LOOSE = (r"\begin", r"\mathcal", r"\text", r"\dots", r"\cdot", r"\nabla", ",", 
 class Reading:
     """`declared` has the symbols of the author's own givens, and `equated` the sizes that had to be one."""
 
-    def __init__(self, draft: Draft, notes: Notes, givens: Givens, as_columns: bool) -> None:
+    def __init__(
+        self, draft: Draft, notes: Notes, givens: Givens, as_columns: bool, are_numbers: bool
+    ) -> None:
         self.symbols = symbols = draft.symbols
         self.notes = notes
         found = {key: _sizes_given(key, givens) for key in symbols.uses}
         self.declared = {key: sizes for key, sizes in found.items() if sizes is not None}
         kinds = {key: max(0, len(sizes) - key.indices) for key, sizes in self.declared.items()}
+        kinds = dict.fromkeys(symbols.uses, NUMBER) | kinds if are_numbers else kinds
         self.layout = layout = fitted(draft.rows, symbols, notes, kinds)
         for key, sizes in self.declared.items():
             for axis, size in zip(layout.axes(key), sizes, strict=False):
@@ -65,7 +68,10 @@ class Reading:
         arrays = [key for key, kind in self.layout.kinds.items() if kind != NUMBER]
         if not arrays or len(self.rows) > 1 or self.layout.is_forced:
             return False
-        return not any(term.text.startswith(_LOOSE) for term in walk(self.rows[0])) and all(
+        terms = walk(self.rows[0])
+        return not any(
+            term.text.startswith(_LOOSE) or (term.bold and show(term.sup) == "2") for term in terms
+        ) and all(
             self.symbols.uses[key][0].bold or self.notes.sizes(key.stem, bool(key.indices)) for key in arrays
         )
 

@@ -9,6 +9,7 @@ from quod.documents.infer.charity import Charity
 from quod.documents.infer.declare import declarations
 from quod.documents.infer.domains import defined_where
 from quod.documents.infer.draft import Draft
+from quod.documents.infer.flat import as_numbers, shows_sizes
 from quod.documents.infer.notes import Notes
 from quod.documents.infer.opaque import bound_letters
 from quod.documents.infer.reading import Reading
@@ -31,6 +32,9 @@ MAX_DECISIONS = 40
 _MAX_UNDECIDED = 3
 _MAX_READINGS = 3
 _USUAL = frozenset({Charity.USUAL})
+_CHARITIES = [charity for charity in Charity if charity not in (Charity.USUAL, Charity.NUMBERS)]
+_NO_SHAPES = "quod found no shapes for its symbols that fit"
+_DOUBTFUL_SHAPES = "it fails, but under shapes for its symbols that quod doubts"
 _MISFIT = "the shapes of its vectors and matrices do not fit"
 # The claims to decide, each with its givens, for one reading of each row.
 Claims = Callable[[list[Node], Givens], Sequence[tuple[Node, Givens]]]
@@ -70,20 +74,31 @@ class Trial:
     def _draft(self, rows: tuple[Row, ...], coarse: bool) -> Draft:
         return Draft(rows, self._notes, coarse)
 
-    def _reading(self, draft: Draft, as_columns: bool) -> Reading:
+    def _reading(self, draft: Draft, as_columns: bool = False, are_numbers: bool = False) -> Reading:
         self._typed += 1
-        return Reading(draft, self._notes, self._declared, as_columns)
+        return Reading(draft, self._notes, self._declared, as_columns, are_numbers)
 
     def run(
         self, rows: list[Row], coarse: bool, claims: Claims, conditions: Sequence[Relation], effort: Effort
     ) -> Finding:
         """The first reading that holds. Otherwise the plainest reading's finding."""
+        variants = list(self._variants(rows, conditions, effort))
+        found = self._first(rows, coarse, claims, variants, effort is Effort.WARY)
+        if found.holds or found.fails or found.decision.reason not in (_NO_SHAPES, _DOUBTFUL_SHAPES):
+            return found
+        flat = [(facts, charities | {Charity.NUMBERS}, laws) for facts, charities, laws in variants]
+        other = self._first([as_numbers(row) for row in rows], coarse, claims, flat, effort is Effort.WARY)
+        return other if other.holds or (other.fails and not any(map(shows_sizes, rows))) else found
+
+    def _first(
+        self, rows: list[Row], coarse: bool, claims: Claims, variants: list[Variant], is_wary: bool
+    ) -> Finding:
         first: Finding | None = None
-        for variant in self._variants(rows, conditions, effort):
+        for variant in variants:
             found = self._finding(rows, coarse, claims, variant)
-            if found.holds and effort is Effort.WARY and not any(variant):
+            if found.holds and is_wary and variant is variants[0]:
                 # An equation's easy roots, such as 0 and 1, may hide the one that matters.
-                second = self._finding(rows, coarse, claims, ((), _USUAL, {}))
+                second = self._finding(rows, coarse, claims, variants[1])
                 found = second if second.fails else found
             if found.holds:
                 return found
@@ -121,7 +136,7 @@ class Trial:
                 if laws := {letter: found[place] for letter, found in drawn.items() if found[place:]}:
                     yield (), _USUAL, laws
         if effort is Effort.THOROUGH:
-            for charity in Charity:
+            for charity in _CHARITIES:
                 yield (), _USUAL | {charity}, {}
 
     def _attempt(
@@ -140,12 +155,12 @@ class Trial:
             for letter, law in sorted(laws.items())
         ]
         draft = self.draft((*rows, *given, *densities), coarse and not laws)
-        reading, opaque = self.readings(draft, False), draft.opaque
+        reading, opaque = self.readings(draft, False, Charity.NUMBERS in charities), draft.opaque
         if Charity.COLUMNS in charities and reading.ties:
             reading = self.readings(draft, True)
         if reading.layout.misfits:
             if not reading.is_evident:
-                raise ReadError("quod found no shapes for its symbols that fit")
+                raise ReadError(_NO_SHAPES)
             return Finding(Decision(Verdict.REFUTED, counterexample=Counterexample((), note=_MISFIT)))
         lines = declarations(reading, charities, laws)
         if not reading.random(laws) and any(term.text in known.MOMENTS for term in walk(reading.rows[0])):
@@ -163,7 +178,7 @@ class Trial:
             for letter, meaning in opaque.meanings.items()
         ]
         remarks = [*(f"{old} = {show(new)}" for old, new in reading.equated.items()), *meanings]
-        proposals = () if remarks or facts else tuple(lines)
+        proposals = () if remarks or facts or Charity.NUMBERS in charities else tuple(lines)
         premises = tuple(Premise(fact.place, fact.text) for fact in facts)
         findings = []
         for place in range(max(map(len, options))):
@@ -183,7 +198,7 @@ class Trial:
         if example and "undefined" in example.note and charities:
             found = undecided(Verdict.UNKNOWN, f"quod found no domain for it: {example.note}")
         elif found.fails and reading.is_strained:
-            found = undecided(Verdict.UNKNOWN, "it fails, but under shapes for its symbols that quod doubts")
+            found = undecided(Verdict.UNKNOWN, _DOUBTFUL_SHAPES)
         return self._attempts.setdefault(key, found)
 
     def is_even(self, claim: Node, givens: Givens) -> bool:

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import groupby
 
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.term import CLOSING, TRANSPOSE, Kind, Row, Term, bracketed, name, sign, split
@@ -12,7 +14,7 @@ MAX_NESTING = 60
 MAX_LENGTH = 20_000
 
 _TOKEN = re.compile(
-    rf"\\(?:begin|end)\{{\w+\*?\}}|\\text\{{[^{{}}\\$]*\}}|\\[a-zA-Z]+|\\.|{known.BARE_WORD.pattern}|\|\||\S"
+    rf"\\(?:begin|end)\{{\w+\*?\}}|\\text\{{[^{{}}\\$]*\}}|\\[a-zA-Z]+|\\.|{known.BARE_WORD.pattern}|\S"
 )
 _MATH_IN_TEXT = re.compile(r"\\text\{([^{}$]*)\$([^$]*)\$[ ,.]*\}")
 _SMALL = {"^": "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿⁱᵀ", "_": "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₜ"}
@@ -32,8 +34,21 @@ def parse(text: str) -> Row:
     text = unicodedata.normalize("NFKC", text.replace("ℝ", r"\mathbb{R}").replace("ℓ", r"\ell ")).replace(
         "−", "-"
     )
-    tokens = [r"\|" if token == "||" else known.canonical(token) for token in _TOKEN.findall(text)]
-    return _Parser([token for token in tokens if not _IGNORED.fullmatch(token)]).whole()
+    return _Parser(list(_with_double_bars(map(known.canonical, _TOKEN.findall(text))))).whole()
+
+
+def _with_double_bars(tokens: Iterable[str]) -> Iterator[str]:
+    """Two bars in a row make a norm's, except in `|a||b|` or where a size tells them apart."""
+    is_open, last = False, ""
+    for token, alike in groupby(tokens):
+        count = len(list(alike))
+        if token == "|" and count == 2 and not is_open:
+            yield r"\|"
+        elif not _IGNORED.fullmatch(token):
+            yield from [token] * count
+            if token == "|" and count % 2:
+                is_open = not is_open and not (last[-1:].isalnum() or last in _CLOSING)
+            last = token
 
 
 class _Parser:
@@ -198,7 +213,7 @@ def _scripted(base: Term, mark: str, script: Row) -> Term:
     if base.kind is Kind.NAME:
         if script[:1] == _STAR and not base.sup:
             base, script = base.but(text=base.text + "^*"), script[1:]
-        elif len(script) == 1 and script[0].text in "([":
+        elif len(script) == 1 and script[0].text in ("(", "["):
             # `x^{(i)}` numbers an observation, and comes before the entry's own index.
             return base.but(sub=script[0].parts[0] + base.sub, sup=base.sup or script[0].sup)
         elif len(script) == 1 and script[0].text.startswith((r"\text{", r"\mathcal{")):
