@@ -69,8 +69,13 @@ def _extrapolated(values: list[Real]) -> Real:
     """Richardson's estimate of where values at doubling arguments are heading."""
     meter().estimated = True
     values = list(map(arb, values))
-    if abs(values[-1] - values[-2]) < _TOLERANCE:
+    if abs(values[-1] - values[-2]) < _TOLERANCE and not abs(values[-1] - values[-2]) > abs(
+        values[-2] - values[-3]
+    ):
         return values[-1] + arb(0, _TOLERANCE)
+    steps = [abs(b - a) for a, b in pairwise(values[-4:])]
+    if not all(later < earlier for earlier, later in pairwise(steps)):
+        raise Unknown("a limit or series does not settle soon enough to be estimated")
     for order in range(1, len(values) - 1):
         values = [(2**order * b - a) / (2**order - 1) for a, b in pairwise(values)]
     return values[1] + arb(0, 8) * (abs(values[1] - values[0]) + _TOLERANCE)
