@@ -1,6 +1,7 @@
 """Each rule proves a claim under its own name, and leaves a false neighbour of that claim unproved."""
 
 import pytest
+from support.near_misses import assert_rule
 from support.proving import proof
 
 X, XY = r"x \in \mathbb{R}", r"x, y \in \mathbb{R}"
@@ -51,7 +52,7 @@ CASES = [
     ("Jensen", r"a, b > 0; a «\ne|\le» b; h(p) := p \log p", r"h(\frac{a + b}{2}) < \frac{h(a) + h(b)}{2}"),
     ("chords", CONVEX + r"; t \in [0, «1|2»]", r"f(u + t (v - u)) \le \max(f(u), f(v))"),
     ("tangents", CONVEX, r"f(v) «\ge|\le» f(u) + \nabla f(u)^\top (v - u)"),
-    ("completing the square", r"u, v, w \in \mathbb{R}^d", r"u^\top u + v^\top v + w^\top w \ge -«2|3» (u^\top v + v^\top w + w^\top u)"),
+    ("completing the square", PAIR + r"; u, w \in \mathbb{R}^d", r"u^\top A u + v^\top A v + w^\top A w \ge -«2|3» (u^\top A v + v^\top A w + w^\top A u)"),
     ("Schur complement", PAIR, r"v^\top (A + B)^{-1} v «\le|\ge» v^\top A^{-1} v"),
     ("Rayleigh", SPECTRUM + r"; v \in \mathbb{R}^d", r"v^\top S v \le g_«1|d» v^\top v"),
     ("each eigenvalue", PAIR, r"\log \det A «\le|<» \operatorname{tr}(A) - d"),
@@ -80,30 +81,36 @@ CASES = [
     ("Rayleigh", SPECTRUM, r"\max_{w \in \mathbb{R}^d, \|w\|_2 «=|\le» 1} w^\top S w = g_1"),
     ("stationary point of a convex function", PAIR, r"\arg\max_{L \in \mathbb{S}^d_{++}} (\log \det L - \operatorname{tr}(A L)) = A«^{-1}|»"),
     ("keep the optimiser", DESIGN, r"\arg\min" + W + r" (\|y - X w\|_2^2 + w^\top w + \|w\|_1) = \arg\min" + W + r" (2 \|y - X w\|_2^2 + 2 w^\top w + «2|1» \|w\|_1 + 3)"),
+    ("symmetrising", r"M \in \mathbb{R}^{n \times n}; M \text{ symmetric}«; M_{ij} \ge 0 \text{ for all } i, j|»", r"\operatorname{diag}(M \mathbf{1}) \succeq M"),
+    ("Hadamard", PAIR, r"\det A «\le|<» \prod_{i=1}^d A_{ii}"),
+    ("Ky Fan", SPECTRUM + r"; V \in \mathbb{R}^{d \times k}; k \le d; V^\top V = I", r"\operatorname{tr}(V^\top S V) «\le|\ge» \sum_{i=1}^k g_i"),
+    ("Ky Fan", SPECTRUM + r"; k \in \{1, \dots, d\}", r"\«max|min»_{V \in \mathbb{R}^{d \times k}, V^\top V = I} \operatorname{tr}(V^\top S V) = \sum_{i=1}^k g_i"),
+    ("any feasible point", r"a \in [0, «1|9»]", r"\min_{t \in [0, 1]} \cos(t^2 + e^t) \le \cos(a^2 + e^a)"),
 ]
 # fmt: on
 
 
-def version(text, choice):
-    """A broken bar separates alternatives that hold bars themselves."""
-    start, mark, rest = text.partition("«")
-    if not mark:
-        return text
-    options, _, end = rest.partition("»")
-    return start + options.split("¦" if "¦" in options else "|")[choice] + version(end, choice)
-
-
 @pytest.mark.parametrize(("rule", "given", "claim"), CASES, ids=[case[0] for case in CASES])
-def test_rule_proves(rule, given, claim):
-    found = proof(version(given, 0), version(claim, 0))
-    assert found and not found.provisos
-    assert any(rule in name for name in found.rules), found.rules
+def test_rule(rule, given, claim):
+    assert_rule(rule, given, claim)
 
 
-@pytest.mark.parametrize(("rule", "given", "claim"), CASES, ids=[case[0] for case in CASES])
-def test_near_miss_is_not_proved(rule, given, claim):
-    assert "«" in given + claim
-    assert not proof(version(given, 1), version(claim, 1))
+@pytest.mark.parametrize(
+    ("given", "claim"),
+    [
+        (
+            r"n \in \mathbb{N}; p \in (0, 1); Y \sim \text{Binomial}(n, p)",
+            r"\mathbb{E}[Y] \text{ «nondecreasing|nonincreasing» in } n",
+        ),
+        (
+            r"p \in (0, 1); Y \sim \text{Bernoulli}(p)",
+            r"\operatorname{Var}(Y) \text{ «strictly concave|convex» in } p",
+        ),
+        (SPECTRUM, r"g_«d|1» \text{ concave in } S"),
+    ],
+)
+def test_dependence_through_the_givens_counts(given, claim):
+    assert_rule("", given, claim)
 
 
 def test_a_case_of_a_random_quantity_says_nothing_of_its_mean():

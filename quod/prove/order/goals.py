@@ -8,6 +8,7 @@ from quod.prove.order.forms import gap_of, is_zero, negation
 from quod.prove.order.formulas import is_leaf, leaves
 from quod.prove.order.loewner import has_property, is_definite
 from quod.prove.order.optimisation.convexity import behaves
+from quod.prove.order.optimisation.dependence import explicit
 from quod.prove.order.optimisation.optima import equals_optimum
 from quod.prove.order.pointwise import pointwise
 from quod.prove.order.solver.solving import solved
@@ -33,6 +34,10 @@ def decided(goal: Node, scope: Scope) -> bool:
     if goal.op == "forall":
         inner, _, body = scope.inside(goal)
         return inner.holds(body)
+    if goal.op == "behaves" and not goal.args[0].name.startswith("#"):
+        if (body := explicit(goal.args[0], goal.args[1], scope)) is None:
+            return False
+        goal = goal.with_args(goal.args[0], body)
     shared = not goal.args[0].is_proposition and any(part.op in _OTHERS for part in subtrees(goal))
     if scope.is_random(goal):
         if (frozen := pointwise(goal, scope)) is None:

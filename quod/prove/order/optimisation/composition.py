@@ -12,7 +12,7 @@ from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import ONE, mul, relation
 from quod.tree.node import Node
-from quod.tree.walk import subtrees
+from quod.tree.walk import substitute, subtrees
 
 _WORK_OF_OUTER = 12_000
 
@@ -71,6 +71,12 @@ class _Rules:
                 return self._declared(node, sign, strict)
             case "expectation" if not any(map(self.moves, args[1:])) and not self.scope.is_random(self.x):
                 return self.bends(args[0], sign, strict)
+            case "maximum" | "minimum" if not strict and not self.moves(args[1]):
+                scope, point = self.scope.fresh(args[0])
+                scope = scope.assuming(substitute(args[1], {args[0].name: point}))
+                return (sign > 0) == (node.op == "maximum") and _Rules(self.x, scope).bends(
+                    instance(node, point), sign
+                )
             case "only" if not self.moves(args[0]):
                 return self.bends(args[1], sign, strict)
             case "sum" | "max_over" | "min_over" if not any(map(self.moves, args[1:3])):

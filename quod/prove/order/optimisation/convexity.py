@@ -18,7 +18,7 @@ from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import HALF, add, mul, neg, relation, sub
 from quod.tree.node import Node
-from quod.tree.walk import substitute, subtrees
+from quod.tree.walk import substitute
 
 _WORK_OF_A_WAY = 80_000
 _STRICT = ("strictly convex", "strictly concave", "increasing", "decreasing")
@@ -46,8 +46,7 @@ class Study:
 
 
 def behaves(name: str, variable: Node, body: Node, scope: Scope) -> bool:
-    sizes = (size for part in subtrees(body) for size in part.shape)
-    if variable.op != "symbol" or any(variable.name in size.free for size in sizes):
+    if variable.op != "symbol":
         return False
     body, strict = neg(body) if name in _REVERSED else body, name in _STRICT
     if name.endswith(("convex", "concave")):

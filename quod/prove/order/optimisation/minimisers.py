@@ -1,28 +1,22 @@
 """Closed forms for minimisation problems."""
 
-from typing import NamedTuple
+from dataclasses import replace
 
 from quod.prove.algebra import summand
 from quod.prove.defined import is_defined
 from quod.prove.order.domain import is_affine
 from quod.prove.order.evidence.facts import finite_set
-from quod.prove.order.forms import gap_of, is_call, is_zero, terms, transposed
+from quod.prove.order.forms import gap_of, is_call, terms, transposed
 from quod.prove.order.formulas import cofactors, parts
 from quod.prove.order.loewner import is_definite
-from quod.prove.order.optimisation.problem import Problem
-from quod.prove.order.quadratics import Quadratic, quadratic
+from quod.prove.order.optimisation.problem import Problem, Solution
+from quod.prove.order.optimisation.spheres import of_frames, of_sphere
+from quod.prove.order.quadratics import Quadratic
 from quod.prove.order.strategies.search import DEPTH
 from quod.tree import build
 from quod.tree.build import HALF, ONE, add, apply, divide, inverse, mul, neg, power, relation, sub
 from quod.tree.node import Node
 from quod.tree.walk import conjuncts, instance, replaced, substitute
-
-_DUAL = {"2": "2", "1": "inf", "inf": "1"}
-
-
-class Solution(NamedTuple):
-    point: Node | None  # None unless it is the only one
-    value: Node
 
 
 def solution(problem: Problem) -> Solution | None:
@@ -48,30 +42,11 @@ def _at(problem: Problem, point: Node | None, rule: str) -> Solution | None:
     return Solution(point, problem.at(problem.objective, point)) if point else None
 
 
-def _free_form(objective: Node, problem: Problem) -> Quadratic | None:
-    return quadratic(objective, problem.x, problem.scope) if is_defined(objective, problem.scope) else None
-
-
-def _interval(problem: Problem) -> tuple[list[Node], list[Node]] | None:
-    """The lower and the upper ends, if those are all the constraints and each is closed."""
-    lows, highs = [], []
-    for fact in problem.constraints:
-        smaller, larger = fact.args if fact.op == "le" else fact.args[::-1] if fact.op == "ge" else (ONE, ONE)
-        if larger == problem.x and problem.x.name not in smaller.free:
-            lows.append(smaller)
-        elif smaller == problem.x and problem.x.name not in larger.free:
-            highs.append(larger)
-        else:
-            return None
-    inhabited = all(problem.scope.holds(relation("le", low, high)) for low in lows for high in highs)
-    return (lows, highs) if inhabited else None
-
-
 def _clipped(problem: Problem, point: Node) -> Node | None:
     """From the minimiser of a strictly convex function on the whole space, that under the constraints."""
     if problem.admits(point):
         return point
-    if problem.x.shape or (ends := _interval(problem)) is None:
+    if problem.x.shape or (ends := problem.ends()) is None:
         return None
     for name, limits in zip(("max", "min"), ends, strict=True):
         for limit in limits:
@@ -80,7 +55,7 @@ def _clipped(problem: Problem, point: Node) -> Node | None:
 
 
 def _of_quadratic(problem: Problem) -> Solution | None:
-    form = _free_form(problem.objective, problem)
+    form = problem.quadratic()
     if form is None or not is_definite(form.curvature, True, problem.scope, DEPTH):
         return None
     point = _clipped(problem, form.minimiser()) or _under_equation(form, problem)
@@ -123,7 +98,7 @@ def _of_soft_threshold(problem: Problem) -> Solution | None:
         *(rest for term in terms(objective) for factor, rest in cofactors(term) if factor == kinks[0])
     )
     steepness = scope.simplify(build.derivative(x, inside))
-    form = _free_form(scope.simplify(sub(objective, mul(weight, kinks[0]))), problem)
+    form = replace(problem, objective=scope.simplify(sub(objective, mul(weight, kinks[0])))).quadratic()
     if form is None or x.name in weight.free or not scope.evident(relation("ne", steepness, 0)):
         return None
     if not (scope.holds(relation("gt", form.curvature, 0)) and scope.holds(relation("ge", weight, 0))):
@@ -157,7 +132,7 @@ def _of_ends(problem: Problem) -> Solution | None:
     if listed and listed[0] == problem.x and not any(problem.x.name in point.free for point in listed[1]):
         points = listed[1]
     else:
-        ends = _interval(problem)
+        ends = problem.ends()
         if ends is None or list(map(len, ends)) != [1, 1]:
             return None
         if not problem.feasible.holds(build.behaves("concave", problem.x, problem.objective)):
@@ -228,55 +203,9 @@ def _of_few_entries(problem: Problem) -> Solution | None:
     )
 
 
-def _radius(problem: Problem) -> tuple[Node, str] | None:
-    """If x ranges over a sphere or a ball about zero: its radius, and the kind of norm."""
-    x, scope = problem.x, problem.scope
-    if (
-        not build.is_vector(x)
-        or len(problem.constraints) != 1
-        or problem.constraints[0].op not in ("eq", "le")
-    ):
-        return None
-    size, bound = problem.constraints[0].args
-    if x.name in bound.free or not scope.holds(relation("gt", bound, 0)):
-        return None
-    if scope.simplify(size) == scope.simplify(mul(transposed(x), x)):
-        return power(bound, HALF), "2"
-    return next(
-        ((bound, kind) for kind in _DUAL if scope.simplify(size) == scope.simplify(build.norm(x, kind))), None
-    )
-
-
-def _of_sphere(problem: Problem) -> Solution | None:
-    """A linear function by the dual norm, and a quadratic form by the Rayleigh quotient."""
-    scope, sphere = problem.scope, _radius(problem)
-    form = sphere and _free_form(problem.objective, problem)
-    if not sphere or not form:
-        return None
-    (radius, kind), is_ball = sphere, problem.constraints[0].op == "le"
-    if is_zero(form.curvature):
-        scope.cite("the Cauchy–Schwarz inequality" if kind == "2" else "Hölder's inequality")
-        length = build.norm(form.slope, _DUAL[kind])
-        unique = kind == "2" and scope.evident(relation("gt", length, 0))
-        point = neg(divide(mul(radius, form.slope), length)) if unique else None
-        return Solution(point, sub(form.constant, mul(radius, length)))
-    for fact in scope.facts if is_zero(form.slope) and kind == "2" else ():
-        if fact.op in ("eigenvalues", "singular_values") and fact.args[0].shape == problem.x.shape:
-            family, matrix = fact.args
-            exponent = 1 if fact.op == "eigenvalues" else 2
-            matrix = matrix if exponent == 1 else mul(transposed(matrix), matrix)
-            for sign, place in ((1, family.shape[0]), (-1, ONE)):
-                if matrix.shape == form.curvature.shape and scope.holds(
-                    relation("eq", form.curvature, mul(2 * sign, matrix))
-                ):
-                    scope.cite("the Rayleigh quotient")
-                    least = mul(sign, power(radius, 2), power(build.entry(family, place), exponent))
-                    return Solution(None, add(form.constant, apply("min", least, 0) if is_ball else least))
-    return None
-
-
 _WAYS = (
-    _of_sphere,
+    of_sphere,
+    of_frames,
     _of_quadratic,
     _of_soft_threshold,
     _of_candidates,

@@ -1,12 +1,16 @@
 """Optima: found where that can be done, and otherwise checked against the value that a claim offers."""
 
+from dataclasses import replace
+
 from quod.prove.defined import is_defined
-from quod.prove.order.effort import attempted
+from quod.prove.order.effort import attempted, cited
+from quod.prove.order.forms import by_dependence
 from quod.prove.order.optimisation.minimisers import solution
 from quod.prove.order.optimisation.problem import Problem
+from quod.prove.order.optimisation.spheres import is_continuous_on_sphere
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
-from quod.tree.build import apply, mul, relation, sub
+from quod.tree.build import ONE, apply, divide, mul, relation, sub
 from quod.tree.node import OPTIMA, Node
 from quod.tree.walk import instance
 
@@ -65,7 +69,11 @@ def is_attained(node: Node, scope: Scope) -> bool:
     if optimum_value(node, scope) is not None:
         return True
     problem = Problem.of(node, scope)
-    return problem is not None and attempted(scope, problem.has_solution, _WORK)
+    if problem is None:
+        return False
+    return (not problem.unique and is_continuous_on_sphere(problem)) or attempted(
+        scope, problem.has_solution, _WORK
+    )
 
 
 def equals_optimum(node: Node, candidate: Node, scope: Scope) -> bool:
@@ -78,7 +86,7 @@ def equals_optimum(node: Node, candidate: Node, scope: Scope) -> bool:
             return False
         if candidate.op in OPTIMA:
             other = Problem.of(candidate, scope)
-            same = other is not None and other.unique == problem.unique and problem.is_equivalent(other)
+            same = other is not None and other.unique == problem.unique and _is_equivalent(problem, other)
             return same and (problem.unique or node.op == candidate.op) and is_attained(node, scope)
         if not is_defined(candidate, scope):
             return False
@@ -87,3 +95,35 @@ def equals_optimum(node: Node, candidate: Node, scope: Scope) -> bool:
         return problem.has_least_value(mul(1 if node.op == "minimum" else -1, candidate))
 
     return scope.remember(("is optimum", node, candidate), lambda: attempted(scope, check), False)
+
+
+def _is_equivalent(problem: Problem, other: Problem) -> bool:
+    """Whether the objectives agree; for minimisers, up to an increasing map of a simple kind."""
+    if other.x.shape != problem.x.shape:
+        return False
+    moved = (other.at(node, problem.x) for node in (other.objective, *other.constraints))
+    objective, *constraints = moved
+    if set(constraints) != set(problem.constraints):
+        return False
+    if not problem.unique:
+        return problem.feasible.holds(relation("eq", problem.objective, objective))
+    rivals = list(replace(problem, objective=objective).versions())
+    return any(_is_rescaled(a.objective, b.objective, problem) for a in problem.versions() for b in rivals)
+
+
+def _is_rescaled(first: Node, second: Node, problem: Problem) -> bool:
+    scope = problem.feasible
+    mine, theirs = (by_dependence(scope.simplify(each), problem.x) for each in (first, second))
+    moving = [key for key in mine | theirs if key != ONE]
+    if not moving or not all(key in mine and key in theirs for key in moving):
+        return False
+    if not scope.holds(relation("ne", theirs[moving[0]], 0)):
+        return False
+    ratio = divide(mine[moving[0]], theirs[moving[0]])
+    goals = (
+        relation("gt", ratio, 0),
+        *(relation("eq", mine[key], mul(ratio, theirs[key])) for key in moving),
+    )
+    return all(map(scope.holds, goals)) and cited(
+        scope, "a positive factor and a constant keep the optimiser"
+    )

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 from quod.prove.algebra import differential
 from quod.prove.defined import is_defined
 from quod.prove.order.domain import is_convex_constraint, opened
 from quod.prove.order.effort import attempted, cited
-from quod.prove.order.forms import as_power, by_dependence, is_call, product_parts, terms
+from quod.prove.order.forms import as_power, is_call, product_parts, terms
 from quod.prove.order.formulas import parts
 from quod.prove.order.loewner import is_definite
 from quod.prove.order.optimisation.composition import has_abstract_part
-from quod.prove.order.quadratics import quadratic
+from quod.prove.order.quadratics import Quadratic, quadratic
 from quod.prove.order.regularity import is_continuous_in, slope_of
 from quod.prove.order.roots import roots
 from quod.prove.order.solver.function_lemmas import is_exponential
@@ -26,6 +27,11 @@ from quod.tree.node import ORDERS, Node
 from quod.tree.walk import conjuncts, instance, substitute, subtrees
 
 _WORK_OF_A_WAY = 60_000
+
+
+class Solution(NamedTuple):
+    point: Node | None  # None unless it is the only one
+    value: Node
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,12 @@ class Problem:
 
     def at(self, node: Node, point: Node) -> Node:
         return substitute(node, {self.x.name: point})
+
+    def quadratic(self) -> Quadratic | None:
+        """The objective, if it is a quadratic on the whole space."""
+        return (
+            quadratic(self.objective, self.x, self.scope) if is_defined(self.objective, self.scope) else None
+        )
 
     def admits(self, point: Node) -> bool:
         conditions = [self.at(fact, point) for fact in self.constraints]
@@ -152,7 +164,11 @@ class Problem:
             found += roots(slope, x, interior)
         for part in () if x.shape else parts(self.objective):
             if is_call(part, "abs", "max", "min") and x.name in part.free:
-                found += roots(sub(*(*part.args, build.ZERO)[:2]), x, self.scope)
+                first, second = (
+                    arg.args[0] if is_call(arg, "abs") else arg for arg in (*part.args, build.ZERO)[:2]
+                )
+                found += roots(sub(first, second), x, self.scope)
+                found += roots(add(first, second), x, self.scope) if is_call(part.args[-1], "abs") else ()
         found.append(build.zeros(x.shape))
         for fact in self.constraints:
             for part in fact.args if fact.op == "or" else (fact,):
@@ -174,12 +190,33 @@ class Problem:
         return attained and self.feasible.holds(relation("ge", self.objective, value))
 
     def has_solution(self) -> bool:
-        """A convex function plus a definite quadratic has one minimiser on the whole space."""
         if self.constraints:
-            return False
+            return not self.unique and self._is_continuous_on_segment()
         return any(version._is_strongly_convex() for version in self.versions())
 
+    def ends(self) -> tuple[list[Node], list[Node]] | None:
+        """The lower and the upper ends, if those are all the constraints and each is closed."""
+        lows, highs = [], []
+        for fact in self.constraints:
+            smaller, larger = (
+                fact.args if fact.op == "le" else fact.args[::-1] if fact.op == "ge" else (ONE, ONE)
+            )
+            if larger == self.x and self.x.name not in smaller.free:
+                lows.append(smaller)
+            elif smaller == self.x and self.x.name not in larger.free:
+                highs.append(larger)
+            else:
+                return None
+        inhabited = all(self.scope.holds(relation("le", low, high)) for low in lows for high in highs)
+        return (lows, highs) if inhabited else None
+
+    def _is_continuous_on_segment(self) -> bool:
+        ends = self.ends()
+        shown = ends is not None and all(ends) and is_continuous_in(self.objective, self.x, self.feasible)
+        return shown and cited(self.scope, "the extreme value theorem")
+
     def _is_strongly_convex(self) -> bool:
+        """A convex function plus a definite quadratic has one minimiser on the whole space."""
         scope = self.scope
         parts = terms(scope.simplify(self.objective))
         rough = [part for part in parts if self.x.name in part.free and _is_rough(part, self.x)]
@@ -188,19 +225,6 @@ class Problem:
             return False
         convex = scope.holds(build.behaves("convex", self.x, add(*rough)))
         return convex and cited(scope, "a strongly convex function has one minimiser")
-
-    def is_equivalent(self, other: "Problem") -> bool:
-        """Whether the objectives agree; for minimisers, up to an increasing map of a simple kind."""
-        if other.x.shape != self.x.shape:
-            return False
-        moved = (other.at(node, self.x) for node in (other.objective, *other.constraints))
-        objective, *constraints = moved
-        if set(constraints) != set(self.constraints):
-            return False
-        if not self.unique:
-            return self.feasible.holds(relation("eq", self.objective, objective))
-        rivals = list(replace(self, objective=objective).versions())
-        return any(_is_rescaled(a.objective, b.objective, self) for a in self.versions() for b in rivals)
 
 
 def _is_rough(term: Node, x: Node) -> bool:
@@ -211,22 +235,4 @@ def _is_rough(term: Node, x: Node) -> bool:
             or (part.op == "power" and part.args[1] != build.TWO)
         )
         for part in subtrees(term)
-    )
-
-
-def _is_rescaled(first: Node, second: Node, problem: Problem) -> bool:
-    scope = problem.feasible
-    mine, theirs = (by_dependence(scope.simplify(each), problem.x) for each in (first, second))
-    moving = [key for key in mine | theirs if key != ONE]
-    if not moving or not all(key in mine and key in theirs for key in moving):
-        return False
-    if not scope.holds(relation("ne", theirs[moving[0]], 0)):
-        return False
-    ratio = divide(mine[moving[0]], theirs[moving[0]])
-    goals = (
-        relation("gt", ratio, 0),
-        *(relation("eq", mine[key], mul(ratio, theirs[key])) for key in moving),
-    )
-    return all(map(scope.holds, goals)) and cited(
-        scope, "a positive factor and a constant keep the optimiser"
     )

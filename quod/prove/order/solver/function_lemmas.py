@@ -5,7 +5,16 @@ from itertools import combinations
 
 from quod.prove.domains import is_total
 from quod.prove.order.evidence.bounds import bounds
-from quod.prove.order.forms import COMPARISONS, is_call, is_zero, linear, node_of, product_parts, terms
+from quod.prove.order.forms import (
+    COMPARISONS,
+    combined,
+    is_call,
+    is_zero,
+    linear,
+    node_of,
+    product_parts,
+    terms,
+)
 from quod.prove.order.formulas import is_leaf, is_transcendental, leaves, parts
 from quod.prove.scope import Scope
 from quod.tables.functions import FUNCTIONS
@@ -216,15 +225,18 @@ def logarithmic(gap: Node, scope: Scope) -> Node | None:
 
 
 def exponentiated(gap: Node, scope: Scope) -> Node | None:
-    """A number of the same sign as a rational combination of logarithms."""
-    factors = [product_parts(term) for term in terms(gap)]
-    logs = [
-        (weight, numbers[0].args[0])
-        for weight, numbers, _ in factors
-        if len(numbers) == 1 and is_call(numbers[0], "log")
-    ]
-    if not logs or len(logs) < len(factors) or any(abs(w.numerator) * w.denominator > 12 for w, _ in logs):
+    """A number of the same sign as a rational combination of logarithms, plus a rest that has none."""
+    form = linear(gap)
+    logs = {atom: weight for atom, weight in form.items() if is_call(atom, "log")}
+    rest = node_of(combined(form, logs, -1))
+    if not logs or any(is_call(part, "log") for part in parts(rest)):
         return None
-    if not all(scope.evident(relation("gt", base, 0)) for _, base in logs):
+    if not all(
+        abs(w.numerator) * w.denominator <= 12 and scope.evident(relation("gt", x.args[0], 0))
+        for x, w in logs.items()
+    ):
         return None
-    return sub(*(mul(*(power(base, abs(w)) for w, base in logs if sign * w > 0)) for sign in (1, -1)))
+    above, below = (
+        mul(*(power(x.args[0], abs(w)) for x, w in logs.items() if sign * w > 0)) for sign in (1, -1)
+    )
+    return sub(mul(above, scope.simplify(apply("exp", rest))), below)

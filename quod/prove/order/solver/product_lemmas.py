@@ -1,9 +1,9 @@
 """Instances of the classical inequalities between inner products, traces, norms and eigenvalues."""
 
 from collections.abc import Iterator
-from itertools import chain, combinations, permutations
+from itertools import chain, combinations, permutations, product
 
-from quod.prove.order.aggregates import letters_of
+from quod.prove.order.aggregates import Range, letters_of
 from quod.prove.order.evidence.intervals import POSITIVE, REALS
 from quod.prove.order.evidence.structure import definiteness, definiteness_of_word
 from quod.prove.order.forms import gap_of, transposed
@@ -28,12 +28,13 @@ from quod.tree.build import (
 from quod.tree.node import Node
 
 Word = tuple[Node, ...]
+KY_FAN = "Ky Fan's maximum principle"
 _CAUCHY_SCHWARZ = "the Cauchy–Schwarz inequality"
 
 
 def inner(first: Node, second: Node, *metric: Node) -> Node:
-    product = mul(transposed(first), *metric, second)
-    return trace(product) if product.shape else product
+    joined = mul(transposed(first), *metric, second)
+    return trace(joined) if joined.shape else joined
 
 
 def product_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iterator[Lemma]:
@@ -51,6 +52,36 @@ def product_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iter
             yield _CAUCHY_SCHWARZ, relation("le", power(mixed, 2), mul(*squares))
     yield from _quadratic_forms(words, normed, known, scope)
     yield from _determinants(words, known, scope)
+    for fact, frame in product(scope.facts, dict.fromkeys(chain(*words))):
+        if (found := extreme_traces(fact, frame, scope)) and is_frame(frame, scope):
+            matrix, least, greatest = found
+            yield (
+                KY_FAN,
+                logic(
+                    "and",
+                    *(
+                        relation(op, inner(frame, frame, matrix), end)
+                        for op, end in (("ge", least), ("le", greatest))
+                    ),
+                ),
+            )
+
+
+def is_frame(matrix: Node, scope: Scope) -> bool:
+    """Whether it has orthonormal columns, and more than one."""
+    rows, columns = dimensions(matrix)
+    return ONE not in (rows, columns) and scope.simplify(mul(transposed(matrix), matrix)) == identity(columns)
+
+
+def extreme_traces(fact: Node, frame: Node, scope: Scope) -> tuple[Node, Node, Node] | None:
+    """For a fact that names the eigenvalues of S: S, and the extremes of tr(Vᵀ S V) over such frames."""
+    size, count = frame.shape
+    if fact.op != "eigenvalues" or fact.args[0].shape != (size, ONE):
+        return None
+    index = scope.fresh()[1]
+    ends = (add(sub(size, count), 1), size), (ONE, count)
+    least, greatest = (build.over("sum", index, *pair, entry(fact.args[0], index)) for pair in ends)
+    return fact.args[1], least, greatest
 
 
 def _halves(words: list[Word]) -> list[tuple[Node, Node]]:
@@ -167,6 +198,14 @@ def _determinants(words: list[Word], known: list[Node], scope: Scope) -> Iterato
                 relation("le", log_det, mul(size, apply("log", build.divide(total, size)))),
             )
     matrices = [leaf.args[0] for leaf in known if leaf.op == "det"]
+    for matrix in matrices:
+        if definiteness(matrix, scope) != REALS:
+            over = Range(ONE, matrix.shape[0], scope)
+            diagonal = build.over(
+                "product", over.index, ONE, over.high, entry(matrix, over.index, over.index)
+            )
+            if _is_mostly_known(diagonal, known, scope):
+                yield "Hadamard's inequality", relation("le", build.det(matrix), diagonal)
     for larger, smaller in permutations([*matrices, *(identity(m.shape[0]) for m in matrices[:1])], 2):
         if larger.shape == smaller.shape and definiteness(smaller, scope) != REALS:
             excess = scope.simplify(sub(larger, smaller))

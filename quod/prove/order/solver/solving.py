@@ -9,6 +9,7 @@ from quod.prove.order.formulas import is_leaf, leaves, parts, with_values
 from quod.prove.order.solver.declared_lemmas import declared_lemmas
 from quod.prove.order.solver.function_lemmas import Lemma, function_lemmas
 from quod.prove.order.solver.norm_lemmas import norm_lemmas
+from quod.prove.order.solver.optimum_lemmas import optimum_lemmas
 from quod.prove.order.solver.product_lemmas import product_lemmas
 from quod.prove.order.solver.relevance import linked, normal, usable_facts
 from quod.prove.order.solver.smt import follows
@@ -60,6 +61,7 @@ def _aggregate_lemmas(written: Node, goal: Node, scope: Scope) -> Iterator[Lemma
     ]
     yield from sum_lemmas(own, known, scope)
     yield from product_lemmas(own, known, scope)
+    yield from optimum_lemmas(written, scope)
     yield from norm_lemmas(own, scope)
     yield from declared_lemmas(known, scope)
 

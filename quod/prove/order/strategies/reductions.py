@@ -47,16 +47,19 @@ def by_witness(goal: Inequality) -> bool:
     )
 
 
-def by_logarithms(goal: Inequality) -> bool:
+def by_logarithms_of_products(goal: Inequality) -> bool:
     sides = written_sides(goal)
-    if (
-        sides
-        and any(map(is_exponential, parts(goal.gap)))
-        and all(goal.scope.evident(relation("gt", side, 0)) for side in sides)
-    ):
-        logs: Node | None = sub(*(apply("log", side) for side in sides))
-    else:
-        logs = logarithmic(goal.gap, goal.scope)
+    if not sides or not any(map(is_exponential, parts(goal.gap))):
+        return False
+    return (
+        all(side.op != "add" and goal.scope.evident(relation("gt", side, 0)) for side in sides)
+        and goal.follows_from(sub(*(apply("log", side) for side in sides)))
+        and cited(goal.scope, "the logarithm is increasing")
+    )
+
+
+def by_logarithms(goal: Inequality) -> bool:
+    logs = logarithmic(goal.gap, goal.scope)
     return logs is not None and goal.follows_from(logs) and cited(goal.scope, "the logarithm is increasing")
 
 

@@ -23,9 +23,11 @@ _STRATEGIES = (
     reductions.by_inverse_function,
     analysis.by_subdivision,
     reductions.by_cases,
-    reductions.by_logarithms,
+    reductions.by_logarithms_of_products,
     analysis.by_calculus,
+    reductions.by_logarithms,
     analysis.by_pieces,
+    termwise.by_symmetry,
 )
 
 

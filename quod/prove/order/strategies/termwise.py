@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from quod.prove.algebra import symmetric_terms
 from quod.prove.order.aggregates import Range, ranges_in, ranges_of
 from quod.prove.order.effort import cited
 from quod.prove.order.evidence.structure import is_nonzero
@@ -127,3 +128,16 @@ def by_triangle(goal: Inequality) -> bool:
     return (
         smaller != goal.gap and goal.follows_from(smaller, cost=0) and cited(scope, "the triangle inequality")
     )
+
+
+def by_symmetry(goal: Inequality) -> bool:
+    """Multiple sums, with each term averaged over the orders of its indices."""
+    found = (
+        None
+        if goal.strict or not any(map(ranges_of, leaves(goal.gap)))
+        else symmetric_terms(goal.gap, goal.scope)
+    )
+    shown = found is not None and all(
+        goal.follows_from(term, inner, cost=goal.depth) for inner, term in found
+    )
+    return shown and cited(goal.scope, "symmetrising a double sum")
