@@ -24,7 +24,8 @@ CASES = [
     ("splitting the range", r"t \in «[0, 1]|[0, 2]»", r"\int_0^1 |x - t| \, dx = t^2 - t + 1/2"),
     ("splitting the range", F, r"\int_a^b f(x) \, dx + \int_b^c «f|g»(x) \, dx = \int_a^c f(x) \, dx"),
     ("monotonicity of integrals", F + r"; a «\le|\ge» b", r"\int_a^b f(x)^2 \, dx \ge \int_a^b (2 f(x) - 1) \, dx"),
-    ("normal tail", r"s, t > 0", r"1 - \Phi(t / s) «\le|\ge» \frac{s}{t \sqrt{2 \pi}} e^{-t^2 / (2 s^2)}"),
+    ("power rule", r"t «\ge 0|\in \mathbb{R}»", r"\int_0^t \sqrt{x}^2 \, dx = t^2 / 2"),
+    ("Tonelli", r"X \text{ random in } \mathbb{R}; X \ge «0|-1»", r"\int_0^\infty \Pr(X > t) \, dt = \mathbb{E}[X]"),
     ("sums of powers", N, r"\sum_{k=1}^n k^2 = n (n + 1) (2 n «+|-» 1) / 6"),
     ("geometric series", r"r \in «(-1, 1)|[-1, 1)»", r"\sum_{k=0}^\infty k r^k = r / (1 - r)^2"),
     ("exponential series", r"t \in \mathbb{R}", r"\sum_{k=«0|1»}^\infty t^k / k! = e^t"),
@@ -61,6 +62,7 @@ def test_rule_proves_its_claim_and_not_the_near_miss(rule, given, claim):
         r"\int_{-\infty}^\infty x / (1 + x^2) \, dx",
         r"\int_0^\infty \cos x \, dx",
         r"\int_{-1}^1 \sqrt{x}^2 \, dx",
+        r"\int_0^1 (\frac{d}{dx} \sqrt{x})^2 \, dx",
         r"\sum_{k=1}^\infty 1 / k",
         r"\sum_{k=0}^\infty (-1)^k",
         r"\lim_{x \to \infty} \sin x",
@@ -77,6 +79,12 @@ def test_nothing_is_proved_of_what_has_no_value(value):
 )
 def test_convergence_needs_no_closed_form(value):
     assert proof("", rf"0 \cdot \left({value}\right) = 0")
+
+
+def test_the_normal_tail_is_below_the_mills_ratio():
+    bound = r"\frac{s}{t \sqrt{2 \pi}} e^{-t^2 / (2 s^2)}"
+    assert proof("s, t > 0", rf"1 - \Phi(t / s) \le {bound}", 400_000)
+    assert not proof("s, t > 0", rf"1 - \Phi(t / s) \le \frac{{1}}{{2}} {bound}", 400_000)
 
 
 def test_the_limit_of_a_ridge_estimate():

@@ -11,7 +11,7 @@ BINOMIAL = r"n \in \mathbb{N}; p \in (0, 1); X \sim \text{Binomial}(n, p); t > 0
 # fmt: off
 CASES = [
     ("monotonicity of expectation", XY, r"\Pr(X > t \text{ or } Y > t) «\le|\ge» \Pr(X > t) + \Pr(Y > t)"),
-    ("monotonicity of expectation", r"x \text{ random in } \mathbb{R}^d; \|x\|_2 \le «1|2»", r"I \succeq \mathbb{E}[x x^T]"),
+    ("monotonicity of expectation", r"M \text{ random in } \mathbb{R}^{d \times d}; M \text{ symmetric}; M \succeq «I|0»", r"\mathbb{E}[M] \succeq I"),
     ("monotonicity of expectation", XY + r"; 0 \le X \le «1|2»", r"\operatorname{Var}(X) \le 1/4"),
     ("Cauchy", XY, r"\operatorname{Cov}(X, Y)^2 «\le|<» \operatorname{Var}(X) \operatorname{Var}(Y)"),
     ("Cauchy", XY, r"\operatorname{Var}(\mathbb{E}[X \mid Y]) «\le|\ge» \operatorname{Var}(X)"),

@@ -24,6 +24,7 @@ from quod.prove.calculus.terms import (
     signed,
     summands,
 )
+from quod.prove.defined import is_defined
 from quod.prove.domains import needs
 from quod.prove.scope import Scope, is_infinite
 from quod.tree.build import (
@@ -75,7 +76,7 @@ def _oriented(body: Node, x: Node, low: Node, high: Node, scope: Scope) -> Node 
         return value and neg(value)
     if is_infinite(low) or is_infinite(high):
         return None
-    if (value := _termwise(scope.simplify(body), x, low, high, scope)) is not None:
+    if is_defined(body, scope) and (value := _termwise(scope.simplify(body), x, low, high, scope)):
         return value
     branches = []
     for op, ends, sign in (("lt", (low, high), 1), ("gt", (high, low), -1)):

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from quod.prove.algebra.derivatives import is_abstract, worked_out
 from quod.prove.calculus.terms import is_integer, shown
 from quod.prove.scope import Scope
 from quod.tables.functions import FUNCTIONS
 from quod.tree.build import has_property
-from quod.tree.node import Node
+from quod.tree.node import DERIVATIVES, Node
 from quod.tree.walk import subtrees
 
 _EVERYWHERE = frozenset({"add", "neg", "mul", "transpose", "trace", "det", "hadamard", "diag", "diagonal"})
@@ -74,9 +75,14 @@ def continuous(node: Node, x: Node, scope: Scope) -> bool:
     """Whether the formula is continuous in `x` throughout the scope. A declared function is taken to be."""
     if x.name not in node.free or node == x:
         return True
+    if node.op in DERIVATIVES or node.op == "at":
+        if is_abstract(node):
+            return x.name not in node.args[2].free and continuous(node.args[1], x, scope)
+        found = worked_out(node, scope)
+        return found is not None and continuous(found, x, scope)
     varying = [x.name in arg.free for arg in node.args]
     if not all(continuous(arg, x, scope) for arg in node.args):
         return False
-    if node.op in ("call", "derivative", "at"):
+    if node.op == "call":
         return True
     return node.op in CONTINUOUS_OPERATORS and continuous_at(node, varying, scope)

@@ -1,5 +1,7 @@
 """The mean of a function of one random number with a known law: from the table, or through its density."""
 
+from itertools import product
+
 from quod.prove import calculus
 from quod.prove.calculus.switches import holds_for_sign
 from quod.prove.calculus.terms import (
@@ -115,18 +117,18 @@ def _cdf(law: Law, point: Node, scope: Scope) -> Node | None:
 
 def _by_table(body: Node, x: Node, law: Law, scope: Scope) -> Node | None:
     """Of x^k exp(a + t x)."""
-    product = Product.of(body, x, scope)
-    if law.named is None or product is None or product.powers.keys() - {x}:
+    term = Product.of(body, x, scope)
+    if law.named is None or term is None or term.powers.keys() - {x}:
         return None
     entry, parameters = DISTRIBUTIONS[law.named.name], law.named.args
-    order, line = natural(product.powers.get(x, ZERO)), linear(product.exponent, x, scope)
+    order, line = natural(term.powers.get(x, ZERO)), linear(term.exponent, x, scope)
     if order is None or line is None:
         return None
     if line[1] == ZERO and order <= 2 and entry.mean and entry.variance:
         mean = entry.mean(*parameters)
         value = (ONE, mean, add(entry.variance(*parameters), power(mean, 2)))[order]
     elif line[1] == ZERO and entry.moment:
-        value = entry.moment(product.powers[x], *parameters)
+        value = entry.moment(term.powers[x], *parameters)
     elif entry.mgf and scope.holds(entry.mgf_exists(line[1], *parameters)):
         inner, t = scope.fresh()
         inner, value = inner.assuming(entry.mgf_exists(t, *parameters)), entry.mgf(t, *parameters)
@@ -170,14 +172,14 @@ def in_terms_of(node: Node, quantity: Node, x: Node, scope: Scope) -> Node:
         difference = in_terms_of(scope.simplify(sub(*event.args)), quantity, x, scope)
         return node.with_args(event.with_args(difference, ZERO))
     if node.op == "add" and quantity.op == "add":
-        scale, first = partition(factors(quantity.args[0]), scope.is_random)
-        for term in node.args if evident(scope, "ne", mul(*scale)) else ():
-            multiple, varying = partition(factors(term), scope.is_random)
-            ratio = divide(mul(*multiple), mul(*scale))
-            if varying == first and not scope.is_random(
-                rest := scope.simplify(sub(node, mul(ratio, quantity)))
-            ):
-                return add(rest, mul(ratio, x))
+        for own, term in product(quantity.args, node.args):
+            (scale, first), (multiple, varying) = (
+                partition(factors(t), scope.is_random) for t in (own, term)
+            )
+            if varying and varying == first and evident(scope, "ne", mul(*scale)):
+                ratio = divide(mul(*multiple), mul(*scale))
+                if not scope.is_random(rest := scope.simplify(sub(node, mul(ratio, quantity)))):
+                    return add(rest, mul(ratio, x))
     if node.op == "mul":
         parts = factors(node)
         return mul(*(in_terms_of(part, quantity, x, scope) for part in parts)) if parts != [node] else node

@@ -11,6 +11,8 @@ from quod.prove.probability.linearity import Linear
 from quod.prove.probability.model import Draw, Model, draw_of, draws_in, with_members
 from quod.prove.probability.posterior import posterior_mean
 from quod.prove.probability.products import expect
+from quod.prove.probability.rewriting import by_interpolation
+from quod.prove.probability.stated import stated_value
 from quod.prove.probability.tower import conditions_of, is_known
 from quod.prove.probability.vectors import regressed_moment
 from quod.prove.scope import Scope
@@ -125,9 +127,12 @@ def _of_product(parts: list[Node], conditions: tuple[Node, ...], scope: Scope) -
         ):
             scope.cite("the tower rule")
             return expectation(term.args[0], given)
+    if polynomial := by_interpolation(parts, scope):
+        return expectation(polynomial, given)
     value = regressed_moment(parts, {part: part for part in conditions}, scope) or _share(term, given, scope)
     value = value or posterior_mean(term, given, scope) or _integrated(term, given, scope)
-    return value or expectation(scope.simplify(term), given)
+    canonical = expectation(scope.simplify(term), given)
+    return value or stated_value(canonical, scope) or canonical
 
 
 def _integrated(term: Node, given: Node, scope: Scope) -> Node | None:

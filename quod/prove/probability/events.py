@@ -2,9 +2,25 @@
 
 from itertools import permutations
 
+from quod.prove.calculus.switches import replaced
 from quod.prove.calculus.terms import evident, factors, is_call, partition, sign_of, summands, whole
+from quod.prove.domains import is_total
 from quod.prove.scope import Scope
-from quod.tree.build import ONE, add, apply, indicator, logic, mul, neg, over, power, relation, sub
+from quod.tree.build import (
+    ONE,
+    TRUE,
+    ZERO,
+    add,
+    apply,
+    indicator,
+    logic,
+    mul,
+    neg,
+    over,
+    power,
+    relation,
+    sub,
+)
 from quod.tree.node import MOMENTS, RANGES, Node
 
 OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
@@ -15,6 +31,11 @@ def with_plain_events(node: Node, scope: Scope) -> Node:
         return node
     if node.op == "indicator":
         return indicator_of(node.args[0], scope)
+    if node.op == "cases" and node.args[-2] == TRUE and all(is_total(part, scope) for part in node.args):
+        value = node.args[-1]
+        for condition, branch in reversed(list(zip(node.args[:-2:2], node.args[1:-2:2], strict=True))):
+            value = add(value, mul(indicator(condition), sub(branch, value)))
+        return with_plain_events(value, scope)
     if node.op in ("sum", "product"):
         inner, index, body = scope.inside(node)
         plain = with_plain_events(body, inner)
@@ -59,6 +80,12 @@ def _comparison(op: str, difference: Node, scope: Scope) -> Node:
     difference = scope.simplify(difference)
     if not scope.is_random(difference):
         return indicator(relation(op, difference, 0))
+    inner = (part for term in summands(difference) for part in factors(term) if part.op == "indicator")
+    if switch := next(filter(scope.is_random, inner), None):
+        on, off = (
+            _comparison(op, replaced(difference, {switch: value}, MOMENTS), scope) for value in (ONE, ZERO)
+        )
+        return add(off, mul(indicator_of(switch.args[0], scope), sub(on, off)))
     if op != "eq" and (split := _through_extreme(op, difference, scope)):
         return split
     first = next(term for term in summands(difference) if scope.is_random(term))

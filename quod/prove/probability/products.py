@@ -23,7 +23,7 @@ from quod.prove.probability.linearity import IndependentTerms, Linear, independe
 from quod.prove.probability.model import Model, apart, draws_in
 from quod.prove.probability.rewriting import by_interpolation, by_point_events, by_symmetry, stands_alone
 from quod.prove.probability.stated import speaks_of_members
-from quod.prove.probability.tower import by_tower
+from quod.prove.probability.tower import by_stated_conditional, by_tower
 from quod.prove.probability.vectors import (
     degree,
     jointly_normal,
@@ -254,6 +254,7 @@ _RULES = (
     _by_equal_indices,
     _by_independent_terms,
     _rewritten(by_tower),
+    _rewritten(by_stated_conditional),
     _by_one_quantity,
     _by_vanishing_variance,
     _by_integrating_out,

@@ -7,7 +7,7 @@ from quod.prove.calculus.terms import as_power, evident, factors
 from quod.prove.probability.model import PICKS
 from quod.prove.probability.views import nearest_view, unconditional
 from quod.prove.scope import Scope
-from quod.tree.build import add, divide, mul, neg, sub, transpose, zeros
+from quod.tree.build import ONE, add, divide, entry, mul, neg, over, sub, symbol, transpose, zeros
 from quod.tree.node import BOUND_FROM, DERIVATIVES, MOMENTS, Node
 from quod.tree.walk import has_moments, subtrees
 
@@ -25,9 +25,31 @@ def _states_moment(fact: Node) -> bool:
 
 def _equations(scope: Scope) -> tuple[Node, ...]:
     view = nearest_view(scope)
-    return (
-        view.remember("stated moments", lambda: tuple(filter(_states_moment, view.aside)), ()) if view else ()
-    )
+    if view is None:
+        return ()
+    stated = (_by_entries(fact, view) for fact in view.aside if _states_moment(fact))
+    return view.remember("stated moments", lambda: tuple(stated), ())
+
+
+def _by_entries(fact: Node, scope: Scope) -> Node:
+    """The canonical conditional moments are numbers, so an equation of arrays in them is read entry by entry."""
+    if fact.op != "eq" or not fact.args[0].shape or not any(map(scope.is_random, moments_in(fact))):
+        return fact
+    ranges = [
+        (symbol(name), size) for name, size in zip(("#row", "#column"), fact.args[0].shape, strict=True)
+    ]
+    places = [ONE if size == ONE else index for index, size in ranges]
+    fact = fact.with_args(*(entry(side, *places) for side in fact.args))
+    for index, size in ranges:
+        fact = fact if size == ONE else over("forall", index, ONE, size, fact)
+    return fact
+
+
+def stated_conditions(scope: Scope) -> list[Node]:
+    """The random quantities given which the givens state a moment."""
+    moments = (part for fact in _equations(scope) for part in subtrees(fact) if part.op in MOMENTS)
+    found = (part.args[-1] for part in moments if scope.is_random(part))
+    return [given for given in dict.fromkeys(found) if given.free <= scope.symbols.keys()]
 
 
 def speaks_of_members(name: str, scope: Scope) -> bool:

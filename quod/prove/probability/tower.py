@@ -2,11 +2,13 @@
 
 from functools import partial
 
-from quod.prove.calculus.terms import as_power, partition
+from quod.prove.calculus.terms import partition
 from quod.prove.probability.model import determined_by, draw_of
+from quod.prove.probability.stated import moments_in, stated_conditions
 from quod.prove.scope import Scope
-from quod.tree.build import ONE, expectation, mul
+from quod.tree.build import expectation, mul
 from quod.tree.node import MOMENTS, Node
+from quod.tree.walk import subtrees
 
 
 def conditions_of(given: Node) -> tuple[Node, ...]:
@@ -28,20 +30,39 @@ def is_known(node: Node, conditions: tuple[Node, ...], scope: Scope) -> bool:
 
 def by_tower(parts: list[Node], scope: Scope) -> Node | None:
     """With the same expectation, and either without its one conditional mean or with nothing else."""
-    for place, part in enumerate(parts):
-        base, exponent = as_power(part)
-        if base.op != "expectation" or len(base.args) != 2:
-            continue
-        conditions = conditions_of(base.args[1])
-        if any(condition.is_proposition for condition in conditions):
-            continue
-        others = parts[:place] + parts[place + 1 :]
-        unknown, known = partition(others, partial(is_known, conditions=conditions, scope=scope))
+    for mean in dict.fromkeys(mean for part in parts for mean in _conditional_means(part, scope)):
+        given = mean.args[1]
+        unknown, known = partition(parts, partial(is_known, conditions=conditions_of(given), scope=scope))
         if unknown:
-            projected = scope.simplify(expectation(mul(*unknown), base.args[1]))
+            projected = scope.simplify(expectation(mul(*unknown), given))
             scope.cite("the tower rule")
-            return mul(part, projected, *known) if is_known(projected, conditions, scope) else None
-        if exponent == ONE and not any(as_power(other)[0].op == "expectation" for other in known):
+            return mul(projected, *known) if is_known(projected, conditions_of(given), scope) else None
+        others = [part for part in parts if part != mean]
+        if len(others) == len(parts) - 1 and not any(_conditional_means(part, scope) for part in others):
             scope.cite("the tower rule")
-            return mul(base.args[0], *known)
+            return mul(mean.args[0], *others)
+    return None
+
+
+def _conditional_means(node: Node, scope: Scope) -> list[Node]:
+    return [
+        mean
+        for mean in moments_in(node)
+        if mean.op == "expectation"
+        and scope.is_random(mean)
+        and not any(condition.is_proposition for condition in conditions_of(mean.args[1]))
+    ]
+
+
+def by_stated_conditional(parts: list[Node], scope: Scope) -> Node | None:
+    """With the unknown factors replaced by their conditional mean, where the givens settle that."""
+    for given in stated_conditions(scope):
+        conditions = tuple(map(scope.simplify, conditions_of(given)))
+        unknown, known = partition(parts, partial(is_known, conditions=conditions, scope=scope))
+        if not unknown or any(condition.is_proposition for condition in conditions):
+            continue
+        projected = scope.simplify(expectation(mul(*unknown), given))
+        if not any(part.op in MOMENTS and scope.is_random(part) for part in subtrees(projected)):
+            scope.cite("the tower rule")
+            return mul(projected, *known) if is_known(projected, conditions, scope) else None
     return None
