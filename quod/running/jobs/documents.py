@@ -14,7 +14,7 @@ from quod.running.steps import Steps
 from quod.verdicts import Decision, Verdict
 
 if TYPE_CHECKING:
-    from quod.documents.annotate import Annotation
+    from quod.documents.insertion import Annotation
 
 
 def check(steps: Steps, path: Path, settings: Settings) -> Iterator[ClaimOutcome]:
