@@ -1,6 +1,7 @@
 """Which numbers are integers by their structure."""
 
 from quod.prove.order.evidence.facts import PICKS, facts_about
+from quod.prove.order.evidence.nesting import UNDER_INDICES
 from quod.prove.order.forms import Form, linear, product_parts
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
@@ -43,5 +44,5 @@ def _by_structure(node: Node, scope: Scope) -> bool:
             return all(is_integer(value, scope) for value in args[1::2])
         case "sum" | "product" | "max_over" | "min_over", _ if not any(map(is_infinite, args[1:3])):
             inner, _, body = scope.inside(node)
-            return is_integer(body, inner)
+            return UNDER_INDICES.enter(lambda: is_integer(body, inner), False)
     return node.op in PICKS and is_integer(args[0], scope)

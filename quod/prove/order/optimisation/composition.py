@@ -12,7 +12,7 @@ from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import ONE, mul, relation
 from quod.tree.node import Node
-from quod.tree.walk import substitute, subtrees
+from quod.tree.walk import instance, substitute, subtrees
 
 _WORK_OF_OUTER = 12_000
 

@@ -44,14 +44,26 @@ def by_subdivision(goal: Inequality) -> bool:
 def by_calculus(goal: Inequality) -> bool:
     if not _variables(goal.gap) or looks_negative(goal.gap, goal.scope):
         return False
-    for x in _variables(goal.gap):
-        for gap in (*_with_logarithm_alone(goal.gap, x, goal.scope), goal.gap):
-            for anchor in _anchors(gap, x, goal.scope):
-                if _seems_to_grow(gap, x, anchor, goal.scope) and attempted(
-                    goal.scope, _Growth(goal, gap, x, anchor)
-                ):
-                    return cited(goal.scope, "the sign of the derivative")
-    return False
+    growths = (
+        _Growth(goal, gap, x, anchor)
+        for x in _variables(goal.gap)
+        for gap in (*_with_logarithm_alone(goal.gap, x, goal.scope), goal.gap)
+        for anchor in _anchors(gap, x, goal.scope)
+        if _seems_to_grow(gap, x, anchor, goal.scope)
+    )
+    shown = any(attempted(goal.scope, growth) for growth in _touching_first(growths))
+    return shown and cited(goal.scope, "the sign of the derivative")
+
+
+def _touching_first(growths: Iterator["_Growth"]) -> Iterator["_Growth"]:
+    """An anchor at which the gap vanishes leaves nothing more to prove there."""
+    later = []
+    for growth in growths:
+        if growth.seems_to_touch():
+            yield growth
+        else:
+            later.append(growth)
+    yield from later
 
 
 def _with_logarithm_alone(gap: Node, x: Node, scope: Scope) -> Iterator[Node]:
@@ -114,6 +126,12 @@ class _Growth:
         return all(
             in_case(relation(op, x, anchor), partial(self._on_side, side), goal.scope) for op, side in sides
         )
+
+    def seems_to_touch(self) -> bool:
+        if is_infinite(self.anchor):
+            return False
+        value = with_values(self.gap, {self.x: self.anchor})
+        return not any(value_at(value, point) > _NEAR for point in samples(self.gap, self.goal.scope))
 
     def _on_side(self, side: int, outer: Scope) -> bool:
         goal, x, anchor = self.goal, self.x, self.anchor
