@@ -16,6 +16,7 @@ from quod.tree.walk import subtrees
 
 _LINEAR = frozenset({"add", "neg", "sum", "trace", "transpose", "entry", "row", "column", "diagonal"})
 _PROBE = 16
+_FEWEST_HITS, _RAREST_CONDITION = 50, 5e-4
 _ROUNDING = 1e-12
 
 
@@ -74,16 +75,23 @@ class Side:
 
     def hit_rate(self, rng: np.random.Generator, size: int) -> float:
         """How often the condition holds."""
-        for _ in range(64):
-            if hits := len(self._admitted(rng, size)):
-                return hits / size
-        raise QuodError(f"{plain(self.node.args[1])} never held in {64 * size:,} draws")
+        hits = drawn = 0
+        while hits < _FEWEST_HITS:
+            if drawn >= _FEWEST_HITS / _RAREST_CONDITION:
+                condition = plain(self.node.args[1])
+                raise QuodError(
+                    f"{condition} is too rare to condition on: it held in {hits} of {drawn:,} draws"
+                )
+            hits, drawn = hits + len(self._admitted(rng, size)), drawn + size
+        return hits / drawn
 
     def outcomes(self, rng: np.random.Generator, size: int, hit_rate: float, chunk: int) -> Any:
         """Draws of what a median, a mean or a probability is taken of, given the condition."""
         found = [self._admitted(rng, size)]
-        while (missing := size - sum(map(len, found))) > 0:
+        missing = size - len(found[0])
+        while missing > 0:
             found.append(self._admitted(rng, min(chunk, int(1.1 * missing / hit_rate) + _PROBE)))
+            missing -= len(found[-1])
         return np.concatenate(found)[:size]
 
     def _admitted(self, rng: np.random.Generator, size: int) -> Any:

@@ -175,7 +175,7 @@ def test_the_seed_alone_fixes_the_result():
         (r"\frac{d}{d\lambda} \mathbb{E}[T] = 0", WAIT, {}, "varies a distribution"),
         (r"\mathbb{E}[Z T] = 1", [*NORMAL, *WAIT, r"\operatorname{Cov}(Z, T) = 1"], {}, "no way is known"),
         (r"\mathbb{E}[Z] = 1", [*NORMAL, "Z > 0"], {}, "breaks the given Z > 0"),
-        (r"\Pr(Z > 8 \mid Z > 7) = 0", NORMAL, {}, "never held"),
+        (r"\Pr(Z > 8 \mid Z > 7) = 0", NORMAL, {}, "too rare to condition on"),
         (r"1 / \lambda", WAIT, {}, "pass the `sampler`"),
         (
             r"1 / \lambda",
