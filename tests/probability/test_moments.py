@@ -70,6 +70,19 @@ def test_members_that_share_a_random_parameter_are_independent_only_given_it():
 
 
 @pytest.mark.parametrize(
+    "law",
+    [
+        r"\overset{\text{iid}}{\sim} \mathcal{N}(0, 1)",
+        r"\text{ random in } \mathbb{R}; \mathbb{E}[Z_i] = 0 \text{ for all } i",
+    ],
+)
+def test_the_member_at_a_random_index_may_have_another_law(law):
+    given = rf"Z_1, \dots, Z_n {law}; J \text{{ random in }} \{{1, \dots, n\}}"
+    assert proof(given, r"\mathbb{E}[Z_n] = 0")
+    assert not proof(given, r"\mathbb{E}[Z_J] = 0")
+
+
+@pytest.mark.parametrize(
     "moment", [r"\mathbb{E}[1/Z]", r"\mathbb{E}[e^{Z^2}]", r"\mathbb{E}[Z/W]", r"\operatorname{Var}(Z^{-2})"]
 )
 def test_nothing_is_proved_of_a_moment_that_does_not_exist(moment):

@@ -7,6 +7,8 @@ from quod.prove.calculus.switches import COMPARISONS, innermost_switch, joined_c
 from quod.prove.calculus.terms import (
     as_power,
     evident,
+    factors,
+    is_call,
     is_integer,
     linear,
     raised,
@@ -44,6 +46,10 @@ def closed_sum(node: Node, scope: Scope) -> Node | None:
         return None
     inside, k, body = scope.inside(node)
     body = inside.simplify(body)
+    if (start := _first_nonzero(body, k, low, scope)) and (
+        high == INFINITY or shown(scope, "le", start, high)
+    ):
+        return closed_sum(over("sum", k, start, high, body), scope)
     if switch := innermost_switch(body, k):
         return _piecewise(body, switch, k, low, high, scope)
     values, rest = [], []
@@ -55,6 +61,16 @@ def closed_sum(node: Node, scope: Scope) -> Node | None:
         value = _telescoped(add(*rest), k, low, scope, inside) if high == INFINITY else None
         return value and add(*values, value)
     return add(*values)
+
+
+def _first_nonzero(body: Node, k: Node, low: Node, scope: Scope) -> Node | None:
+    """A later start for the terms with a factor C(k, m), which is zero while 0 <= k < m."""
+    for factor in factors(body):
+        if is_call(factor, "binomial") and factor.args[0] == k and k.name not in factor.args[1].free:
+            start = factor.args[1]
+            if start != low and evident(scope, "ge", low) and evident(scope, "ge", start, low):
+                return start
+    return None
 
 
 def _piecewise(body: Node, switch: Node, k: Node, low: Node, high: Node, scope: Scope) -> Node | None:

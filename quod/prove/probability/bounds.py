@@ -43,7 +43,16 @@ def _pointwise(goal: Node, scope: Scope) -> bool:
     if None in sides or lifted == goal:
         return False
     scope.cite("monotonicity of expectation")
-    return scope.assuming(*(event for event in given if event.is_proposition)).holds(lifted)
+    if scope.assuming(*(event for event in given if event.is_proposition)).holds(lifted):
+        return True
+    # It is enough that it holds on average, given a quantity that the claim conditions on.
+    inner = next((part for part in moments_in(lifted) if scope.is_random(part)), None)
+    if given or inner is None:
+        return False
+    scope.cite("the tower rule")
+    return scope.holds(
+        lifted.with_args(*(scope.simplify(expectation(side, *_condition(inner))) for side in lifted.args))
+    )
 
 
 def _condition(moment: Node) -> tuple[Node, ...]:

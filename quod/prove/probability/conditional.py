@@ -56,7 +56,7 @@ def _given_event(body: Node, event: Node, scope: Scope) -> Node:
 
 
 def _within_support(variable: Node, value: Node, scope: Scope) -> bool:
-    draw, derived = draw_of(variable), law_of(scope.simplify(variable), scope)
+    draw, derived = draw_of(variable, scope), law_of(scope.simplify(variable), scope)
     law = Model.of(scope).law(draw) if draw else derived and derived.named
     entry = DISTRIBUTIONS[law.name] if law else None
     return bool(law and entry and not entry.discrete and scope.holds(entry.support(value, *law.args)))

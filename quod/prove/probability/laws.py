@@ -67,7 +67,11 @@ def _law(node: Node, scope: Scope) -> Law | None:
         terms = independent_terms(node, scope)
         return _extreme(node.op, terms, scope) if terms else None
     base, exponent = as_power(node)
-    if exponent in (ONE, HALF) and (vector := squared_vector(base, scope)) and (draw := draw_of(vector)):
+    if (
+        exponent in (ONE, HALF)
+        and (vector := squared_vector(base, scope))
+        and (draw := draw_of(vector, scope))
+    ):
         law = Model.of(scope).stated_law(draw)
         if law and law.name == "uniform_ball":
             scope.cite("the volume of a ball")
@@ -117,7 +121,7 @@ def _named_law(node: Node, scope: Scope) -> Node | None:
     model, draws = Model.of(scope), list(draws_in(node, scope))
     if not draws or not all(model.has_law(draw.name) for draw in draws):
         return None
-    if draw := draw_of(node):
+    if draw := draw_of(node, scope):
         return model.law(draw)
     if degree(node, scope) == 1 and jointly_normal(draws, model):
         spread = scope.simplify(variance(node))

@@ -23,12 +23,13 @@ class Draw:
     index: Node | None = None
 
 
-def draw_of(node: Node) -> Draw | None:
+def draw_of(node: Node, scope: Scope) -> Draw | None:
     """If the node is exactly one draw."""
     if node.op == "symbol":
         return Draw(node.name)
     if node.op in PICKS and len(node.args) == 2 and node.args[0].op == "symbol":
-        return Draw(node.args[0].name, node.args[1])
+        # The member at a random index is none of the members.
+        return None if scope.is_random(node.args[1]) else Draw(node.args[0].name, node.args[1])
     return None
 
 
@@ -127,7 +128,7 @@ class Model:
 
     def stated_law(self, draw: Draw) -> Node | None:
         facts = self._about("distributed", draw.index)
-        return next((fact.args[1] for fact in facts if draw_of(fact.args[0]) == draw), None)
+        return next((fact.args[1] for fact in facts if draw_of(fact.args[0], self.scope) == draw), None)
 
     def law(self, draw: Draw) -> Node | None:
         """Also that of an entry of a normal vector."""
@@ -181,7 +182,7 @@ class Model:
         return [bound for bound in bounds if bound.value.denominator == 1]
 
     def _says(self, op: str, name: str) -> bool:
-        return any(draw_of(fact.args[0]) == Draw(name) for fact in self._about(op, None))
+        return any(draw_of(fact.args[0], self.scope) == Draw(name) for fact in self._about(op, None))
 
     def identical_members(self, name: str) -> bool:
         return self._says("identical_members", name)
@@ -230,7 +231,7 @@ class Model:
             return True
         for index in dict.fromkeys([None, *(draw.index for draw in first + second)]):
             for fact in self._about("independent", index):
-                groups = list(dict.fromkeys(filter(None, map(draw_of, fact.args))))
+                groups = list(dict.fromkeys(filter(None, (draw_of(arg, self.scope) for arg in fact.args))))
                 if all(any(_covers(group, draw) for group in groups) for draw in first + second) and all(
                     self._different_members(
                         *([d for d in side if _covers(group, d)] for side in (first, second))

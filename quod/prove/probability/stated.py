@@ -32,7 +32,7 @@ def _equations(scope: Scope) -> tuple[Node, ...]:
 
 
 def _by_entries(fact: Node, scope: Scope) -> Node:
-    """The canonical conditional moments are numbers, so an equation of arrays in them is read entry by entry."""
+    """Canonical conditional moments are numbers, so an equation of arrays of them is read by entries."""
     if fact.op != "eq" or not fact.args[0].shape or not any(map(scope.is_random, moments_in(fact))):
         return fact
     ranges = [
@@ -62,7 +62,11 @@ def stated_value(moment: Node, scope: Scope) -> Node | None:
     if not equations:
         return None
     places = (index for part in subtrees(moment) if part.op in PICKS for index in part.args[1:])
-    indices = tuple(dict.fromkeys(index for index in places if index.free <= scope.symbols.keys()))
+    indices = tuple(
+        index
+        for index in dict.fromkeys(places)
+        if index.free <= scope.symbols.keys() and not scope.is_random(index)
+    )
     instances = tuple(
         part
         for fact in equations

@@ -17,7 +17,9 @@ def conditions_of(given: Node) -> tuple[Node, ...]:
 
 def is_known(node: Node, conditions: tuple[Node, ...], scope: Scope) -> bool:
     """Whether the node is a function of the conditions."""
-    if node in conditions or determined_by(node, filter(None, map(draw_of, conditions)), scope):
+    if node in conditions or determined_by(
+        node, filter(None, (draw_of(part, scope) for part in conditions)), scope
+    ):
         return True
     if node.op in MOMENTS:
         return all(is_known(part, conditions, scope) for part in conditions_of(node.args[-1]))

@@ -35,12 +35,12 @@ Coordinate = tuple[Node, Node]  # a vector, or a number, and a place in it
 
 def coordinate(node: Node, model: Model) -> Coordinate | None:
     """A number as an entry of something with a stated law."""
-    if (draw := draw_of(node)) and not node.shape and model.stated_law(draw):
+    if (draw := draw_of(node, model.scope)) and not node.shape and model.stated_law(draw):
         return node, ONE
     if node.op != "entry" or any(map(model.scope.is_random, node.args[1:])):
         return None
     vector = node.args[0] if len(node.args) == 2 else row(*node.args[:2])
-    draw = draw_of(vector)
+    draw = draw_of(vector, model.scope)
     return (vector, node.args[-1]) if draw and model.stated_law(draw) else None
 
 
@@ -65,7 +65,7 @@ def vector_moment(parts: list[Node], scope: Scope) -> Node | None:
             places += [found[1]] * count
         else:
             return None
-    draw = draw_of(vectors.pop())
+    draw = draw_of(vectors.pop(), scope)
     law = model.stated_law(draw) if draw and not vectors else None
     if law is None or scope.is_random(law) or (len(set(places)) > 1 and len(places) > _MOST_FACTORS):
         return None
