@@ -90,7 +90,7 @@ class Firm:
             and (not statement.subjects or known.intersection(statement.subjects.values()))
         ]
         if unread or not is_complete or (wanted and not givens.symbols and not _binds(found.claim)):
-            return found.inferred(*(f"without the condition {text}" for text in unread))
+            return found.inferred(*(f"without the condition `{text}`" for text in unread))
         return found
 
     def _first_reading(self, text: str, givens: Givens) -> Finding:
@@ -110,7 +110,7 @@ class Firm:
             decision = self._decide(build.relation("eq", *error.sizes), givens, self._seed)
             if found := decision.counterexample:
                 counterexample = replace(found, left=None, right=None, note=error.message)
-                return Finding(replace(decision, claim=None, counterexample=counterexample))
+                return Finding(replace(decision, claim=None, counterexample=counterexample), givens=givens)
         raise error
 
     def _excuses(self, relation: Relation, givens: Givens, prose: Sequence[str]) -> Iterator[Finding]:

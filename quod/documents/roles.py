@@ -125,7 +125,7 @@ class Roles:
         if not opens:
             return self._continuing(relation, setting, found)
         if is_named and found.fails and not self._is_restated(relation.left.row[0]):
-            return ASSUMED
+            found = ASSUMED
         return self._following(relation, setting, found) or self._opening(relation, setting, found, is_alone)
 
     def _continuing(self, relation: Relation, setting: Setting, found: Finding) -> Finding:

@@ -40,6 +40,8 @@ def traits_with(charities: frozenset[Charity], key: Key, reading: Reading, is_ra
     traits = set(reading.traits[key])
     is_matrix = kind == MATRIX or key.indices == 2
     is_described = bool(reading.notes.hints(uses[0].text))
+    if uses[0].text in ("n", "N") and kind == NUMBER and not uses[0].sub and not is_described:
+        traits.add("integer")
     if letter == "sigma" and kind == NUMBER:
         traits.add("positive")
     if letter == "Sigma" or "covariance" in traits:

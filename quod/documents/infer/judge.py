@@ -78,7 +78,7 @@ class Judge:
                     [pair.first, pair.second], coarse, claims, self._conditions, Effort.WARY
                 )
                 found = replace(found, premises=(before.premise, *found.premises))
-                is_fair = not draft.is_lossy and 2 * len(new) > len(old) and is_equation
+                is_fair = not draft.is_lossy and 2 * len(new) >= len(old) and is_equation
                 if self._weigh(found, pair, is_fair, ""):
                     return self._sourced(found, pair)
                 if not opaque.meanings:
@@ -131,7 +131,7 @@ class Judge:
             if plainest == (plainest := show(hidden)):
                 break
             self._uneven += left != right
-            if left != right and self._uneven > _MAX_UNEVEN:
+            if left != right and self._uneven > (_MAX_UNEVEN if self._blamed is None else 2):
                 continue
             can_blame = form.is_exact and not draft.is_lossy and not self._blamed
             is_close = left == right or (self._uneven < 3 and (left <= right or right <= left))
@@ -178,8 +178,6 @@ class Judge:
         return replace(found, premises=found.premises + sources).inferred(*customs)
 
     def _failure(self) -> Finding:
-        if self._blamed and self._trial.is_spent:
-            return undecided(Verdict.UNKNOWN, "it fails as written, and has too many other readings to try")
         if found := self._blamed or self._open:
             return found
         if self._trial.error:

@@ -74,6 +74,9 @@ class _Parser:
                 terms.append(_scripted(base, token, () if token == "'" else self._argument()))
             elif terms and terms[-1].kind is Kind.NUMBER and _extends_number(terms[-1], token):
                 terms[-1] = terms[-1].but(text=terms[-1].text + self._tokens.pop())
+            elif token == ".":
+                self._tokens.pop()
+                terms += self._after_full_stop()
             elif token == "{":
                 inside = self._argument()
                 applied = bool(terms) and terms[-1].kind is Kind.OPERATOR and terms[-1].text != r"\partial"
@@ -87,6 +90,16 @@ class _Parser:
             if len(halves := split(row, infix)) == 2:
                 return (Term(Kind.COMMAND, command, tuple(halves)),)
         return row
+
+    def _after_full_stop(self) -> Row:
+        """It opens a decimal, multiplies, or only ends a sentence."""
+        following = self._peek()
+        if following.isdecimal():
+            return (Term(Kind.NUMBER, "0."),)
+        if following == "*":
+            self._tokens.pop()
+            return (sign(r"\odot"),)
+        return (sign(r"\cdot"),) if following.isalpha() or following in _OPENING | known.LETTERS else ()
 
     def _argument(self) -> Row:
         if self._peek() == "{":
@@ -150,6 +163,8 @@ class _Parser:
             return (name(token),)
         if token[1:].lower() in known.WORDS or token == r"\Pr":
             return (_word(token[1:]),)
+        if letter := known.bold_letter(token):
+            return (name(letter).but(bold=True),)
         return (Term(Kind.OPERATOR if token in known.OPERATORS else Kind.SIGN, token),)
 
     def _styled(self, style: str) -> Row:
@@ -196,7 +211,11 @@ def _bold(term: Term) -> Term:
 
 
 def _extends_number(last: Term, token: str) -> bool:
-    return not (last.sub or last.sup) and last.text[0].isdecimal() and (token.isdecimal() or token == ".")
+    return (
+        not (last.sub or last.sup)
+        and last.text[0].isdecimal()
+        and (token.isdecimal() or (token == "." and "." not in last.text))
+    )
 
 
 def _group(opening: str, row: Row) -> Term:

@@ -12,4 +12,5 @@ _PIECE = re.compile(r"\\(?:hat|bar|tilde|text|math[a-z]+|operatorname)\{\\?[a-zA
 def in_words(text: str) -> str:
     text = re.sub(r"\\frac\{\\partial\}\{([^{}]*)\}", r"∂/\1", text)
     text = _PIECE.sub(lambda piece: _SIGNS.get(piece[0]) or plain_name(piece[0]), text).replace(" ,", ",")
-    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+    text = text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+    return f"`{text}`" if len(text) > 2 else text

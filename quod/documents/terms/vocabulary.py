@@ -11,14 +11,14 @@ def commands(names: str) -> frozenset[str]:
 LETTERS = commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho "
     "sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega "
-    "ell varrho varsigma varpi varkappa varGamma varDelta varTheta varLambda varSigma varPhi varPsi varOmega"
+    "ell varrho varsigma varpi varkappa"
 )
 BOLD = commands("mathbf boldsymbol bm pmb vec bold mathbfit symbf bf boldmath underline overrightarrow")
 UPRIGHT = commands("mathrm text textrm operatorname mathit mathsf mathtt textit rm textup mbox textnormal")
 SWITCHES = commands("bf rm cal boldmath")
 ALPHABETS = {
     r"\mathcal": r"\mathcal", r"\mathscr": r"\mathcal", r"\cal": r"\mathcal", r"\mathbb": r"\mathbb",
-    r"\mathbbm": r"\mathbb", r"\mathds": r"\mathbb", r"\Bbb": r"\mathbb",
+    r"\mathbbm": r"\mathbb", r"\mathds": r"\mathbb", r"\Bbb": r"\mathbb", r"\mathfrak": r"\mathcal",
 }  # fmt: skip
 ACCENTS = {
     r"\hat": r"\hat", r"\widehat": r"\hat", r"\bar": r"\bar", r"\overline": r"\bar", r"\tilde": r"\tilde",
@@ -29,6 +29,7 @@ PAIRS = {
     **dict.fromkeys(commands("binom dbinom tbinom"), r"\binom"),
 }
 SIGNS = {
+    **{r"\var" + letter[1:]: letter for letter in LETTERS if letter[1].isupper()},
     **dict.fromkeys(commands("vert lvert rvert"), "|"),
     **dict.fromkeys(commands("Vert lVert rVert parallel") | {"‖"}, r"\|"),
     **dict.fromkeys(commands("intercal") | {"⊤", "ᵀ"}, r"\top"),
@@ -78,6 +79,13 @@ def canonical(character: str) -> str:
     if len(words) == 4 and words[0] == "GREEK":
         return "\\" + (words[3].capitalize() if words[1] == "CAPITAL" else words[3].lower())
     return character
+
+
+def bold_letter(command: str) -> str:
+    r"""The letter of a macro such as `\bX` or `\thetabf`, which sites define where no document shows it."""
+    found = re.fullmatch(r"\\(?:b[fm]?|v|m(?!p$))([a-zA-Z]+)|\\([a-zA-Z]+)bf", command)
+    letter = (found[1] or found[2]) if found else ""
+    return letter if len(letter) == 1 else "\\" + letter if "\\" + letter in LETTERS else ""
 
 
 def letter_of(text: str) -> str:
