@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from quod.read.capture import refuse_random_points
 from quod.read.errors import AmbiguityError
 from quod.tree.givens import Givens
 from quod.tree.node import BOUND_FROM, DERIVATIVES, MOMENTS, Node
@@ -54,6 +55,7 @@ def _refuse_varied_equation(givens: Givens, variable: Node, body: Node) -> None:
 
 
 def without_hidden_ties(givens: Givens, node: Node) -> Node:
+    refuse_random_points(givens, node)
     for part in subtrees(node):
         if part.op in BOUND_FROM and part.op != "forall":
             refuse_varied_law(givens, part.args[0], part.args[-1], part.op)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from quod.errors import LimitError, ReadError, ShapeError
 from quod.read import ellipses, indices
+from quod.read.capture import ready_for
 from quod.read.errors import UndeclaredError
 from quod.read.parser import Parser, Stretch
 from quod.read.token import NAME, NUMBER, UNKNOWN, WORD, Token, script
@@ -235,8 +236,10 @@ def applied(parser: Parser, key: str, arguments: Sequence[Node], first: int) -> 
     if [argument.shape for argument in arguments] == wanted:
         if definition is None:
             return build.call(key, arguments, parser.givens.symbols[key].node.shape)
-        values = {p.name: argument for p, argument in zip(definition.parameters, arguments, strict=True)}
-        return build.named(key, substitute(_body(parser, definition), values), arguments)
+        body, values = _body(parser, definition), {}
+        for parameter, argument in zip(definition.parameters, arguments, strict=True):
+            body, values[parameter.name] = ready_for(parser.givens, body, parameter, argument), argument
+        return build.named(key, substitute(body, values), arguments)
     if definition and definition.text and (meaning := _at_other_shapes(parser, definition, arguments)):
         return build.named(key, meaning, arguments)
     if wanted == [()] and build.is_vector(arguments[0]):
@@ -264,6 +267,8 @@ def _at_other_shapes(parser: Parser, definition: Definition, arguments: Sequence
         return None
     if body.free & stand_ins.keys() - {name for node in stand_ins.values() for name in node.free}:
         return None  # a parameter also reached the body through another definition
+    for parameter, argument in pairs:
+        body = ready_for(parser.givens, body, stand_ins[parameter.name], argument)
     return substitute(body, {stand_ins[p.name].name: argument for p, argument in pairs})
 
 
