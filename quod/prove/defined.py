@@ -34,7 +34,10 @@ def provisos_of(claim: Node, scope: Scope) -> tuple[Node, ...] | None:
 
 
 def _first_open(node: Node, scope: Scope) -> Need | None:
-    return next((need for need in needs(node, scope) if need.kind != "exists" and not _is_met(need)), None)
+    unstated = (
+        n for n in needs(node, scope) if n.kind != "exists" and n.close(n.condition) not in scope.facts
+    )
+    return next((need for need in unstated if not _is_met(need)), None)
 
 
 def _is_impossible(need: Need) -> bool:

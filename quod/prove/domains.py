@@ -9,7 +9,7 @@ from quod.tables.functions import FUNCTIONS
 from quod.tree import build
 from quod.tree.build import ONE, logic, relation
 from quod.tree.node import DERIVATIVES, MOMENTS, OPTIMA, RANGES, Node
-from quod.tree.walk import conjuncts, has_moments, instance, negation, unused_symbol
+from quod.tree.walk import conjuncts, has_moments, instance, negation, subtrees, unused_symbol
 
 # A `thin` need fails only where something vanishes; a `region` is the domain of a root or a logarithm; a
 # `strict` need is never made a proviso. For `exists`, the condition is the limit, moment or optimum itself.
@@ -209,6 +209,8 @@ class _Walk:
 
     def _binder(self, node: Node) -> Iterator[Need]:
         variable = node.args[0]
+        if self._would_be_averaged(node):
+            yield Need("strict", build.FALSE, self.scope)
         if node.op == "at":
             yield from self.of(node.args[1])
             body = node.args[2]
@@ -241,6 +243,13 @@ class _Walk:
             yield from self._inhabited(node)
         if node.op != "forall" and any(map(is_infinite, ends)):
             yield Need("exists", node, self.scope)
+
+    def _would_be_averaged(self, binder: Node) -> bool:
+        """Whether a rule might put a random value for the bound variable inside a moment."""
+        inside = (part for part in subtrees(binder.args[-1]) if part.op in MOMENTS)
+        if not any(binder.args[0].name in moment.free for moment in inside):
+            return False
+        return any(map(self.scope.is_random, [binder] if binder.op in OPTIMA else binder.args[1:-1]))
 
     def _inhabited(self, node: Node) -> Iterator[Need]:
         index, low, high, body = node.args

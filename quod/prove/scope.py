@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from quod.tree import build
 from quod.tree.givens import Givens, Symbol
 from quod.tree.node import Node
-from quod.tree.walk import conjuncts, instance, subtrees
+from quod.tree.walk import conjuncts, has_moments, instance, subtrees
 
 T = TypeVar("T")
 
@@ -201,7 +201,9 @@ class Scope:
         inside = [
             i
             for i in indices
-            if self.evident(build.relation("ge", i, low)) and self.evident(build.relation("le", i, high))
+            if not (self.is_random(i) and has_moments(fact))
+            and self.evident(build.relation("ge", i, low))
+            and self.evident(build.relation("le", i, high))
         ]
         for index, part in product(inside, conjuncts(fact.args[3])):
             yield from self.instances(instance(fact.with_args(*fact.args[:3], part), index), indices)

@@ -121,10 +121,7 @@ def test_provisos(given, claim, provisos):
         (RANGES, r"a_{r+1} - a_{r+1} = 0"),
         (SPECTRUM, r"\nabla_S l_1 = 0"),
         ([r"m \in \mathbb{R}", r"Z \sim \mathcal{N}(m, 1)"], r"\frac{d}{dm} \mathbb{E}[Z] = 0"),
-        (
-            [r"m \in \mathbb{R}", r"Z \text{ random in } \mathbb{R}", r"\mathbb{E}[Z] = m"],
-            r"\frac{d}{dm} \mathbb{E}[Z^2] = 0",
-        ),
+        ([r"Z \text{ random in } \mathbb{R}"], r"\min_{t \le Z} \mathbb{E}[|Z - t|] = 0"),
     ],
 )
 def test_what_is_not_defined_or_not_fixed_is_not_proved(given, claim):
