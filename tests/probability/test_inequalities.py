@@ -14,7 +14,8 @@ CASES = [
     ("monotonicity of expectation", r"M \text{ random in } \mathbb{R}^{d \times d}; M \text{ symmetric}; M \succeq «I|0»", r"\mathbb{E}[M] \succeq I"),
     ("monotonicity of expectation", XY + r"; 0 \le X \le «1|2»", r"\operatorname{Var}(X) \le 1/4"),
     ("Cauchy", XY, r"\operatorname{Cov}(X, Y)^2 «\le|<» \operatorname{Var}(X) \operatorname{Var}(Y)"),
-    ("Cauchy", XY, r"\operatorname{Var}(\mathbb{E}[X \mid Y]) «\le|\ge» \operatorname{Var}(X)"),
+    ("Cauchy", XY + r"; X \ge «0|-1»", r"\mathbb{E}[X]^2 \le \Pr(X > 0) \mathbb{E}[X^2]"),
+    ("tower", XY, r"\operatorname{Var}(\mathbb{E}[X \mid Y]) «\le|\ge» \operatorname{Var}(X)"),
     ("Jensen", XY + r"; f : \mathbb{R} \to \mathbb{R}; f \text{ «convex|concave»}", r"f(\mathbb{E}[X]) \le \mathbb{E}[f(X)]"),
     ("Jensen", XY + r"; X «> 0|\in \mathbb{R}»", r"\mathbb{E}[X]^3 \le \mathbb{E}[X^3]"),
     ("Stein", r"f : \mathbb{R} \to \mathbb{R}; X \sim «\mathcal{N}(0, 1)|\text{Laplace}(0, 1)»", r"\mathbb{E}[X f(X)] = \mathbb{E}[f'(X)]"),
@@ -24,6 +25,7 @@ CASES = [
     ("Chernoff", XY + r"; s «> 0|< 0»", r"\Pr(X \ge t) \le e^{-s t} \mathbb{E}[e^{s X}]"),
     ("Hoeffding", FAMILY + r"; 0 \le X_i \le 1 \text{ for all } i; «X_1, \dots, X_n \text{ independent}|n > 1»; S := \sum_{i=1}^n X_i", r"\Pr(S - \mathbb{E}[S] \ge t) \le e^{-2 t^2 / n}"),
     ("multiplicative Chernoff", r"m > 0; X \sim \text{Poisson}(m); t «> m|> 0»", r"\Pr(X \ge t) \le e^{t - m} (m / t)^t"),
+    ("Hoeffding", XY + r"; |X| \le 1; \mathbb{E}[X] = 0", r"\mathbb{E}[e^{t X}] \le e^{t^2 / «2|3»}"),
     ("union bound", FAMILY, r"\Pr(\max_{1 \le i \le n} X_i > t) «\le|\ge» \sum_{i=1}^n \Pr(X_i > t)"),
 ]
 # fmt: on

@@ -3,13 +3,13 @@
 from functools import partial
 
 from quod.prove.calculus.switches import replaced
-from quod.prove.calculus.terms import repeated_factors, shown
+from quod.prove.calculus.terms import is_call, repeated_factors, shown
 from quod.prove.order.effort import attempted
 from quod.prove.probability.inequalities import standard_inequalities
 from quod.prove.probability.stated import moments_in
 from quod.prove.probability.tails import tail_bounds
 from quod.prove.scope import Scope, is_infinite
-from quod.tree.build import ZERO, add, expectation, indicator, mul, relation, sub, transpose
+from quod.tree.build import ZERO, add, expectation, indicator, mul, neg, relation, sub, transpose
 from quod.tree.node import MOMENTS, ORDERS, Node
 from quod.tree.walk import has_moments, subtrees
 
@@ -22,8 +22,20 @@ def bounded(goal: Node, scope: Scope) -> bool:
         return goal.name == "positive semidefinite" and _pointwise(goal, scope)
     if goal.args[0].shape:
         return _pointwise(goal, scope)
-    methods = (_by_tails, _pointwise, _by_inequalities, _pointwise_when_simplified)
+    methods = (_by_tails, _by_both_signs, _pointwise, _by_inequalities, _pointwise_when_simplified)
     return any(attempted(scope, partial(method, goal, scope), _WORK) for method in methods)
+
+
+def _by_both_signs(goal: Node, scope: Scope) -> bool:
+    """An absolute value is small when the number and its opposite are."""
+    small = goal.args[goal.op in ("gt", "ge")]
+    if goal.op == "eq" or not is_call(small, "abs"):
+        return False
+    signs = (small.args[0], neg(small.args[0]))
+    return all(
+        scope.holds(goal.with_args(*(sign if side is small else side for side in goal.args)))
+        for sign in signs
+    )
 
 
 def _pointwise_when_simplified(goal: Node, scope: Scope) -> bool:

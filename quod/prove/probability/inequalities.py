@@ -5,15 +5,17 @@ from itertools import combinations
 
 from quod.prove.calculus.regularity import smooth
 from quod.prove.calculus.switches import replaced
-from quod.prove.calculus.terms import as_power, factors, holds_cheaply, partition
+from quod.prove.calculus.terms import as_power, factors, holds_cheaply, is_call, partition
 from quod.prove.defined import is_defined
 from quod.prove.probability.existence import moderate
+from quod.prove.probability.light_tails import variance_proxy
 from quod.prove.probability.model import Model, draws_in
 from quod.prove.probability.ranges import bounds_of, in_range_of, interval_of
 from quod.prove.probability.stated import moments_in
 from quod.prove.scope import Scope
 from quod.tree.build import (
     ZERO,
+    add,
     apply,
     behaves,
     covariance,
@@ -63,16 +65,17 @@ def _instances(sources: list[Node], known: Collection[Node], scope: Scope) -> It
             integrands[body] = None
             yield from _bounds(body, given, scope)
             yield from _jensen(body, given, known, scope) if moment.op == "expectation" else ()
-            yield from _stein(body, scope) if moment == expectation(body) else ()
-    quantities = _quantities(list(integrands), scope)
+            if moment == expectation(body):
+                yield from _stein(body, scope)
+                yield from _hoeffding(body, scope)
+    candidates = _quantities(list(integrands), scope)
+    quantities = [u for u in candidates if _only(known, scope.simplify(expectation(power(u, 2))))]
+    quantities = quantities[:_MOST_QUANTITIES]
     for u in quantities:
         yield "a variance is not negative", relation("ge", variance(u), 0)
-        low, high = interval_of(u, scope)
-        if low and high:
-            yield (
-                "monotonicity of expectation",
-                relation("ge", expectation(mul(sub(u, low), sub(high, u))), 0),
-            )
+    margins = [margin for u in candidates[:_MOST_QUANTITIES] for margin in _margins(u, scope)]
+    for pair in combinations(margins[:_MOST_QUANTITIES], 2):
+        yield "monotonicity of expectation", relation("ge", expectation(mul(*pair)), 0)
     for u, v in combinations(quantities, 2):
         raw = (expectation(mul(u, v)), expectation(power(u, 2)), expectation(power(v, 2)))
         for mixed, first, second in (raw, (covariance(u, v), variance(u), variance(v))):
@@ -82,6 +85,18 @@ def _instances(sources: list[Node], known: Collection[Node], scope: Scope) -> It
 def _bounds(body: Node, given: tuple[Node, ...], scope: Scope) -> Iterator[Lemma]:
     for op, end in bounds_of(body, scope):
         yield "monotonicity of expectation", relation(op, expectation(body, *given), end)
+
+
+def _margins(u: Node, scope: Scope) -> list[Node]:
+    """The distances of a bounded quantity from its two bounds."""
+    low, high = interval_of(u, scope)
+    return [sub(u, low), sub(high, u)] if low and high else []
+
+
+def _hoeffding(body: Node, scope: Scope) -> Iterator[Lemma]:
+    if is_call(body, "exp") and (proxy := variance_proxy(body.args[0], scope)):
+        bound = apply("exp", add(expectation(body.args[0]), divide(proxy[1], 2)))
+        yield "Hoeffding's lemma", relation("le", expectation(body), bound)
 
 
 def _quantities(integrands: list[Node], scope: Scope) -> list[Node]:
@@ -96,7 +111,7 @@ def _quantities(integrands: list[Node], scope: Scope) -> list[Node]:
         if body.op == "apply" and body.name == "abs":
             found += [apply("abs", part) for part in factors(body.args[0])]
     normal = dict.fromkeys(scope.simplify(part) for part in found if moderate(part, scope))
-    return sorted(filter(scope.is_random, normal), key=lambda part: len(part.key))[:_MOST_QUANTITIES]
+    return sorted(filter(scope.is_random, normal), key=lambda part: len(part.key))
 
 
 def _jensen(body: Node, given: tuple[Node, ...], known: Collection[Node], scope: Scope) -> Iterator[Lemma]:

@@ -7,14 +7,10 @@ from quod.prove.defined import is_defined
 from quod.prove.probability.events import OPPOSITE
 from quod.prove.probability.existence import moderate
 from quod.prove.probability.inequalities import Lemma
-from quod.prove.probability.laws import law_of
-from quod.prove.probability.linearity import independent_sum
-from quod.prove.probability.ranges import interval_of
+from quod.prove.probability.light_tails import count_scale, variance_proxy
 from quod.prove.scope import Scope
 from quod.tree.build import (
-    HALF,
     TWO,
-    ZERO,
     add,
     apply,
     divide,
@@ -86,9 +82,9 @@ def _one_sided(s: Node, t: Node, goal: Node, scope: Scope) -> Iterator[Lemma]:
     excess = scope.simplify(sub(t, expectation(s)))
     if not shown(scope, "ge", excess):
         return
-    if (proxy := _variance_proxy(s, scope)) and shown(scope, "gt", proxy[1]):
+    if (proxy := variance_proxy(s, scope)) and shown(scope, "gt", proxy[1]):
         yield proxy[0], apply("exp", neg(divide(power(excess, 2), mul(2, proxy[1]))))
-    if scale := _count_scale(s, scope):
+    if scale := count_scale(s, scope):
         level, mean = (scope.simplify(divide(part, scale)) for part in (t, expectation(s)))
         if shown(scope, "gt", level) and shown(scope, "gt", mean):
             bound = mul(apply("exp", sub(level, mean)), power(divide(mean, level), level))
@@ -110,45 +106,3 @@ def _rates(s: Node, goal: Node, scope: Scope) -> Iterator[Node]:
                 scope, "ge", rate := scope.simplify(divide(top, bottom))
             ):
                 yield rate
-
-
-def _variance_proxy(s: Node, scope: Scope) -> Lemma | None:
-    """A v with E exp(r (s - E s)) <= exp(v r^2 / 2) for every r."""
-    law = law_of(scope.simplify(s), scope)
-    if law and law.named and law.named.name == "normal":
-        return "the Chernoff bound", law.named.args[1]
-    found = independent_sum(s, scope)
-    term, inner = (found[1].term, found[1].scope) if found else (s, scope)
-    width = _width(term, inner)
-    if width is None:
-        return None
-    each = divide(power(width, 2), 4)
-    return "Hoeffding's inequality", scope.simplify(found[1].over("sum", each) if found else each)
-
-
-def _count_scale(s: Node, scope: Scope) -> Node | None:
-    """A c such that s / c is Poisson, or a sum of independent terms from 0 to 1."""
-    scale, parts = partition(factors(scope.simplify(s)), scope.is_random)
-    if len(parts) != 1 or not evident(scope, "ne", mul(*scale)):
-        return None
-    if (law := law_of(parts[0], scope)) and law.named and law.named.name in ("binomial", "poisson"):
-        return mul(*scale)
-    found = independent_sum(parts[0], scope)
-    if not found or found[0] != ZERO:
-        return None
-    inner, term = found[1].scope, found[1].term
-    return mul(*scale) if evident(inner, "ge", term) and evident(inner, "le", term, 1) else None
-
-
-def _width(term: Node, scope: Scope) -> Node | None:
-    """Up to its sign, the length of an interval that holds the term."""
-    varying = partition(summands(scope.simplify(term)), scope.is_random)[1]
-    scale, parts = partition(factors(add(*varying)), scope.is_random)
-    low, high = interval_of(mul(*parts), scope)
-    if low is None or high is None:
-        return None
-    # A binomial count is a sum of its trials.
-    law = law_of(mul(*parts), scope)
-    if law and law.named and law.named.name == "binomial":
-        return mul(*scale, power(law.named.args[0], HALF))
-    return mul(*scale, sub(high, low))
