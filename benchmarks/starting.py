@@ -28,6 +28,6 @@ def main() -> None:
         absent, idle, collecting = medians(
             [*pytest, "-p", "no:quod"], pytest, [*pytest, "--quod"], folder=folder
         )
-        within("pytest without --quod; pytest without the plugin", idle, absent, 1.1)
+        within("pytest without --quod; pytest without the plugin", idle, absent, 1.05)
         [report] = medians([QUOD, "report", document], repeats=3, folder=folder)
         remark(f"on one step, pytest --quod takes {duration(collecting)} and quod report {duration(report)}")
