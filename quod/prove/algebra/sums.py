@@ -74,16 +74,24 @@ def total(algebra: Algebra, node: Node) -> Poly:
         return algebra.lexicon.fallback(algebra, node)
     if (parts := written_out(algebra, node)) is not None:
         return plus(*map(algebra.of, parts))
-    summation = Summation(algebra, node.ends)
+    summation = Summation(algebra, node.ends, written=not node.args[0].name.startswith("#"))
     return summation.of(summation.inner.of(instance(node, summation.index)))
 
 
 class Summation:
-    def __init__(self, outer: Algebra, ends: tuple[Node, Node], may_swap: bool = True) -> None:
+    def __init__(
+        self, outer: Algebra, ends: tuple[Node, Node], may_swap: bool = True, written: bool = False
+    ) -> None:
+        self.written = written
         low, high = map(outer.simplified, ends)
         self.outer, self.low, self.high, self.may_swap = outer, low, high, may_swap
         self.inner, self.index = outer.index(low, high)
         self.inhabited = outer.scope.evident(build.relation("le", low, high))
+
+    def cite(self, rule: str) -> None:
+        """Only of a sum that the author wrote: the rest are the normal form's own way to handle entries."""
+        if self.written:
+            self.outer.scope.cite(rule)
 
     def varies(self, node: Node) -> bool:
         return self.index.name in node.free
@@ -92,7 +100,7 @@ class Summation:
         return ranged(op, self.index, self.low, self.high, body)
 
     def of(self, body: Poly) -> Poly:
-        self.outer.scope.cite("linearity of sums")
+        self.cite("linearity of sums")
         result: Poly = {}
         left: list[tuple[Poly, Factors]] = []
         for (factors, word), coefficient in terms(body):
@@ -129,13 +137,13 @@ class Summation:
         term = mul(to_node(of_factors(factors)), *word)
         only = self._only_index(factors)
         if only and not (outer.scope.is_random(only) and has_moments(term)):
-            outer.scope.cite("a Kronecker delta picks one term")
+            self.cite("a Kronecker delta picks one term")
             return outer.of(substitute(term, {self.index.name: only}))
         if moved := self.reindexed(term) or self._extended(term):
-            outer.scope.cite("changing the range of a sum")
+            self.cite("changing the range of a sum")
             return outer.of(moved)
         if (contracted := self._contracted(factors, word)) is not None:
-            outer.scope.cite("sums as matrix products")
+            self.cite("sums as matrix products")
             return contracted
         if word:
             return self._simplest(self._letter(factors, word), factors, word)
@@ -254,7 +262,7 @@ class Summation:
         swapped = other.of(other.inner.of(substitute(self.node(mul(*parts)), {hole.name: other.index})))
         if _complexity(swapped) >= _complexity(plain):
             return plain
-        outer.scope.cite("exchanging finite sums")
+        self.cite("exchanging finite sums")
         return swapped
 
     def _atom(self, factors: Factors) -> Poly:
