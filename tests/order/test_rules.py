@@ -86,6 +86,8 @@ CASES = [
     ("Ky Fan", SPECTRUM + r"; V \in \mathbb{R}^{d \times k}; k \le d; V^\top V = I", r"\operatorname{tr}(V^\top S V) «\le|\ge» \sum_{i=1}^k g_i"),
     ("Ky Fan", SPECTRUM + r"; k \in \{1, \dots, d\}", r"\«max|min»_{V \in \mathbb{R}^{d \times k}, V^\top V = I} \operatorname{tr}(V^\top S V) = \sum_{i=1}^k g_i"),
     ("any feasible point", r"a \in [0, «1|9»]", r"\min_{t \in [0, 1]} \cos(t^2 + e^t) \le \cos(a^2 + e^a)"),
+    ("Cauchy–Schwarz", PAIR, r"\max_{w \in \mathbb{R}^d, w^\top A w \le 1} v^\top w = \sqrt{v^\top A«^{-1}|» v}"),
+    ("Cauchy–Schwarz", UV + r"; v \ne 0", r"\arg\max_{w \in \mathbb{R}^d, \|w\|_«2|1» \le 1} v^\top w = \frac{v}{\|v\|_2}"),
 ]
 # fmt: on
 

@@ -1,7 +1,9 @@
 """Sums, norms, inner products and traces, each seen as a sum of terms."""
 
-from quod.prove.order.forms import bare_letters, is_word, product_parts, transposed
-from quod.prove.order.formulas import is_leaf, parts, with_values
+from collections.abc import Iterator
+
+from quod.prove.order.forms import bare_letters, is_word, transposed
+from quod.prove.order.formulas import cofactors
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
 from quod.tree.build import ONE, entry, mul
@@ -29,8 +31,9 @@ class Range:
         first, i = leaf.args[0], self.index
         if leaf.op == "sum" and leaf.args[1:3] == (self.low, self.high):
             return instance(leaf, i)
-        if leaf.op == "sum" and (nested := _nested_sum(leaf)):
-            return leaf.with_args(*leaf.args[:3], with_values(leaf.args[3], {nested: instance(nested, i)}))
+        for factor, weight in _nested_sums(leaf) if leaf.op == "sum" else ():
+            if term := self.term_of(factor):
+                return leaf.with_args(*leaf.args[:3], mul(weight, term))
         if leaf.op == "entry":
             *left, last = first.args
             return mul(entry(mul(*left), leaf.args[1], i), entry(last, i))
@@ -57,23 +60,36 @@ class Range:
         ]
 
 
-def _nested_sum(total: Node) -> Node | None:
-    """A factor of the body that is a sum which may be brought outside."""
+class Grid(Range):
+    """Two ranges, the second inside the first. Only its terms and totals have a meaning."""
+
+    def __init__(self, first: Range, second: Range) -> None:
+        self.first, self.second, self.outer, self.inner = first, second, first.outer, second.inner
+
+    def varies(self, node: Node) -> bool:
+        return self.first.varies(node) or self.second.varies(node)
+
+    def total(self, term: Node) -> Node:
+        return self.first.total(self.second.total(term))
+
+
+def _nested_sums(total: Node) -> Iterator[tuple[Node, Node]]:
+    """Each factor of the body that is a sum which may be brought outside, with the other factors."""
     index, _, _, body = total.args
-    factors = product_parts(body)[1] if body.op == "sum" or (body.op == "mul" and not is_leaf(body)) else ()
-    for factor in factors:
-        ends = factor.args[1:3] if factor.op == "sum" else ()
-        fixed = ends and not any(is_infinite(end) or index.name in end.free for end in ends)
-        if fixed and sum(factor in parts(other) for other in factors) == 1:
-            return factor
-    return None
+    for factor, weight in cofactors(body):
+        ends = [end for ends in ranges_of(factor) for end in ends] if factor.op in ("sum", "entry") else []
+        if ends and all(index.name not in end.free for end in ends):
+            yield factor, weight
 
 
 def ranges_of(leaf: Node) -> list[tuple[Node, Node]]:
     if leaf.op == "sum":
         if any(map(is_infinite, leaf.args[1:3])):
             return []
-        return [(each.args[1], each.args[2]) for each in (leaf, _nested_sum(leaf)) if each]
+        nested = (
+            () if leaf.shape else (ends for factor, _ in _nested_sums(leaf) for ends in ranges_of(factor))
+        )
+        return [(leaf.args[1], leaf.args[2]), *nested]
     if leaf.op == "entry" and len(leaf.args) == 2 and (product := leaf.args[0]).op == "mul":
         plain = all(letter.shape for letter in product.args) and build.is_vector(product.args[-1])
         return [(ONE, product.args[-1].shape[0])] if plain else []

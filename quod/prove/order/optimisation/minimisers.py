@@ -10,7 +10,7 @@ from quod.prove.order.forms import gap_of, is_call, terms, transposed
 from quod.prove.order.formulas import cofactors, parts
 from quod.prove.order.loewner import is_definite
 from quod.prove.order.optimisation.problem import Problem, Solution
-from quod.prove.order.optimisation.spheres import of_frames, of_sphere
+from quod.prove.order.optimisation.spheres import of_ellipsoid, of_frames, of_sphere
 from quod.prove.order.quadratics import Quadratic
 from quod.prove.order.strategies.search import DEPTH
 from quod.tree import build
@@ -68,9 +68,10 @@ def _of_quadratic(problem: Problem) -> Solution | None:
 def _under_equation(form: Quadratic, problem: Problem) -> Node | None:
     """With Lagrange multipliers, for one affine equation A x = b."""
     x, scope = problem.x, problem.scope
-    if len(problem.constraints) != 1 or problem.constraints[0].op != "eq" or not build.is_vector(x):
+    equations = [fact for fact in problem.constraints if fact.op == "eq"]
+    if len(equations) != 1 or not build.is_vector(x):
         return None
-    residual = gap_of(problem.constraints[0])
+    residual = gap_of(equations[0])
     if not is_affine(residual, x.name) or build.dimensions(residual)[1] != ONE:
         return None
     rows = scope.simplify(
@@ -81,7 +82,9 @@ def _under_equation(form: Quadratic, problem: Problem) -> Node | None:
     spread = mul(inverse(form.curvature), transposed(rows))
     gram = mul(rows, spread)
     scope.cite("Lagrange multipliers")
-    return sub(form.minimiser(), mul(spread, mul(inverse(gram), problem.at(residual, form.minimiser()))))
+    point = sub(form.minimiser(), mul(spread, mul(inverse(gram), problem.at(residual, form.minimiser()))))
+    others = tuple(fact for fact in problem.constraints if fact not in equations)
+    return point if not others or replace(problem, constraints=others).admits(scope.simplify(point)) else None
 
 
 def _of_soft_threshold(problem: Problem) -> Solution | None:
@@ -204,6 +207,7 @@ def _of_few_entries(problem: Problem) -> Solution | None:
 
 
 _WAYS = (
+    of_ellipsoid,
     of_sphere,
     of_frames,
     _of_quadratic,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from quod.prove.domains import is_total
-from quod.prove.order.aggregates import Range, ranges_in
+from quod.prove.order.aggregates import Grid, Range, ranges_in
 from quod.prove.order.domain import confined, within
 from quod.prove.order.effort import cited
 from quod.prove.order.evidence.bounds import bounds
@@ -13,25 +13,36 @@ from quod.prove.order.formulas import cofactors, is_transcendental, leaves, part
 from quod.prove.order.solver.function_lemmas import declared_behaviours
 from quod.prove.order.strategies.inequalities import Inequality
 from quod.prove.order.strategies.termwise import gathered
+from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import add, apply, divide, mul, neg, power, relation, sub
 from quod.tree.node import Node
 
 
 def by_jensen(goal: Inequality) -> bool:
-    for over in ranges_in(leaves(goal.gap), goal.scope):
-        for written, rest in gathered(goal.gap, over):
-            term = over.inner.simplify(written)
-            for used, bound, facts in (*_log_sums(term, over), *_means(term, over)):
-                remainder = add(rest, over.total(over.inner.simplify(sub(term, used))), bound)
-                if goal.follows_from(remainder, goal.scope.assuming(*facts)):
-                    return cited(goal.scope, "Jensen's inequality")
+    for over, term, rest in _sums(goal.gap, goal.scope):
+        for used, bound, facts in (*_log_sums(term, over), *_means(term, over)):
+            remainder = add(rest, over.total(over.inner.simplify(sub(term, used))), bound)
+            if goal.follows_from(remainder, goal.scope.assuming(*facts)):
+                return cited(goal.scope, "Jensen's inequality")
     return False
 
 
-Bound = tuple[
-    Node, Node, tuple[Node, ...]
-]  # a part of the term, a lower bound on its sum, facts that come with it
+def _sums(gap: Node, scope: Scope) -> Iterator[tuple[Range, Node, Node]]:
+    """The gap as a double or a single sum: the range, the term in normal form, and the rest."""
+    for over in ranges_in(leaves(gap), scope):
+        for written, rest in gathered(gap, over):
+            term = over.inner.simplify(written)
+            for second in ranges_in(
+                [leaf for leaf in leaves(term) if leaf.op == "sum" and over.varies(leaf)], over.inner
+            ):
+                for inside, outside in gathered(term, second):
+                    yield Grid(over, second), second.inner.simplify(inside), add(rest, over.total(outside))
+            yield over, term, rest
+
+
+# A part of the term, a lower bound on its sum, and facts that come with that.
+Bound = tuple[Node, Node, tuple[Node, ...]]
 
 
 def _positive_total(weight: Node, over: Range) -> Node | None:

@@ -10,7 +10,7 @@ from quod.prove.order.evidence.bounds import bounds
 from quod.prove.order.evidence.intervals import Interval
 from quod.prove.order.evidence.wholeness import is_integer
 from quod.prove.order.formulas import leaves, parts
-from quod.prove.order.solver.relevance import linked, usable_facts
+from quod.prove.order.solver.relevance import linked, normal, usable_facts
 from quod.prove.order.strategies.balls import Point, truth_at, value_at
 from quod.prove.scope import Scope
 from quod.tree.node import Node
@@ -32,7 +32,10 @@ def samples(gap: Node, scope: Scope) -> list[Point]:
     """Values for the leaves of the gap, and of the facts about them."""
 
     def draw() -> list[Point]:
-        facts = linked([gap], usable_facts([gap], scope))
+        # An equation that the algebra has solved is met by any point.
+        facts = linked(
+            [gap], [f for f in usable_facts([gap], scope) if f.op != "eq" or leaves(normal(f, scope))]
+        )
         names = [leaf for leaf in leaves(gap, *facts) if not leaf.is_proposition]
         ranges = {leaf: (bounds(leaf, scope), is_integer(leaf, scope)) for leaf in names}
         random = Random(0)
