@@ -104,3 +104,19 @@ def test_shapes_that_do_not_fit_refute(steps):
 )  # fmt: skip
 def test_arithmetic_may_be_rounded_or_in_bits(verdicts, claim, verdict):
     assert verdicts(rf"\[ {claim} \]") == verdict
+
+
+def test_a_family_replaces_the_vector_of_its_letter(verdicts):
+    text = "% given: z \\in \\mathbb{R}^d\n\\[ z + z = 2z \\]\n% given: z_1, \\dots, z_n \\in \\mathbb{R}\n"
+    assert verdicts(text + r"\[ \sum_{i=1}^n (z_i + 1) = \sum_{i=1}^n z_i + n \]") == "tested tested"
+
+
+@pytest.mark.parametrize("lead", ["With the binomial theorem,", "If we expand,", "When $a$ is real,"])
+def test_a_clause_that_is_over_assumes_nothing(verdicts, lead):
+    assert verdicts(REALS + lead + r"\[ (a + b)^2 = a^2 + b^2 \]") == "refuted"
+
+
+def test_the_work_for_a_step_does_not_grow_with_the_document(steps):
+    rows = "".join(rf"\[ u_{{{i}}} = {i} x \] \[ 2 u_{{{i}}} = {2 * i} x \]" for i in range(1, 60))
+    last = steps(REALS + rows)[-1]
+    assert last.decision.verdict == "tested" and list(last.givens.definitions) == ["u_{59}"]

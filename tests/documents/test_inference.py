@@ -18,7 +18,17 @@ CASES = {
     "dots": (r"\[ \log(a_1 \cdots a_n) = @ \sum_{i=1}^n \log a_i \]", "", "-"),
     "logistic": (r"\[ \sigma(-z) = 1 @ \sigma(z) \]", "-", "+"),
     "words": (r"\[ \text{RSS} = \sum_i r_i^2 \] so \[ \frac{\partial \text{RSS}}{\partial r_j} = @ r_j \]", "2", "3"),
-    "product rule": (r"\[ \log p(x, z \mid \theta) = \log p(x \mid z, \theta) @ \log p(z) \]", "+", None),
+    "product rule": (r"\[ \log p(x, z; \theta) - \log p(z) = @ \log p(x \mid z; \theta) \]", "", "-"),
+    "two outcomes": (r"\[ p(y = 1 \mid x) = 1 @ p(y = 0 \mid x) \]", "-", "+"),
+    "runs": (r"\[ \log (p(x_1) \cdots p(x_n)) = @ \sum_i \log p(x_i) \]", "", "-"),
+    "long sums": (r"\[ \sum_{i=1}^n (x_i - m)^2 = \sum_{i=1}^n x_i^2 - @ x_i m + m^2 \]", "2", "3"),
+    "bars": (r"\[ \int_0^1 x^2 \, dx = \left[ \frac{x^3}{@} \right]_0^1 \]", "3", "2"),
+    "primed function": (r"Let $f(x) = x^3$. Then $f'(x) = @ x^2 + 0$.", "3", "2"),
+    "hidden dependence": (r"\[ \frac{\partial}{\partial z} y^2 = @ y \frac{\partial y}{\partial z} \]", "2", "3"),
+    "iterates": (r"\[ \|\mathbf{x}^{t} - \mathbf{g}\|^2 = \|\mathbf{x}^t\|^2 @ 2 \mathbf{g}^T \mathbf{x}^{t} + \|\mathbf{g}\|^2 \]", "-", "+"),
+    "loose transposes": (r"\[ (\mathbf{x} - \mathbf{m})^2 = \mathbf{x}^2 @ 2 \mathbf{x} \mathbf{m} + \mathbf{m}^2 \]", "-", "+"),
+    "a site's macros": (r"\[ (\bX \bw)^T = @ \]", r"\bw^T \bX^T", r"\bw^T \bX"),
+    "reversed": (r"\[ x^2 + 1 @ 2x \]", r"\ge", r"\le"),
     "Bayes": (r"\[ 2 p(y \mid x) = @ \frac{p(x \mid y) p(y)}{\sum_{y'} p(x \mid y') p(y')} \]", "2", "3"),
     "proportional": (r"\[ p(\mu \mid x) \propto e^{-(x - \mu)^2} \propto e^{-\mu^2 @ 2 x \mu} \]", "+", "-"),
     "constant": (r"\[ f(w) = (w - a)^2 = w^2 @ 2 a w + \text{const} \]", "-", "+"),
@@ -37,10 +47,7 @@ CASES = {
 @pytest.mark.parametrize(("text", "right", "wrong"), CASES.values(), ids=CASES)
 def test_a_right_step_is_likely_and_its_slip_suspect(verdicts, text, right, wrong):
     assert verdicts(text.replace("@", right)).split()[-1] == "likely"
-    if wrong is None:  # another factorisation may rest on independence
-        assert verdicts(text.replace("@", "-")).split()[-1] != "likely"
-    else:
-        assert verdicts(text.replace("@", wrong)).split()[-1] == "suspect"
+    assert verdicts(text.replace("@", wrong)).split()[-1] == "suspect"
 
 
 @pytest.mark.parametrize(
@@ -55,6 +62,8 @@ def test_a_right_step_is_likely_and_its_slip_suspect(verdicts, text, right, wron
         r"\[ x^\top \Sigma^{-1} \mu = \mu^\top \Sigma^{-1} x \]",
         r"\begin{align} a &= x + y \\ b &= x - y \end{align}",
         r"\[ w = w - \eta g \]",
+        r"\begin{align} \mathbb{E}[x] &= 0 \\ \mathbb{E}[x^2] &= 1 \end{align}",
+        r"\textbf{Problem 1.} \[ f(x) = x^2 \] \textbf{Problem 2.} We have \[ f(x) = x^3 \]",
         r"\[ x^2 = 2x \implies x (x - 2) = 0 \]",
         r"\begin{itemize} \item $J(w) = w^2$. \item $J(w) = w^3$. \end{itemize} \[ J'(w) = 3 w^2 \]",
         r"\section{A} \[ f(x) = x^2 \] \section{B} We have \[ f(x) = x^3 \]",
