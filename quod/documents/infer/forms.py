@@ -9,6 +9,8 @@ from quod.documents.infer.bars import evaluated
 from quod.documents.infer.opaque import is_built_in
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.calls import SEPARATORS
+from quod.documents.terms.patterns import is_of_letter, spelling
+from quod.documents.terms.plain import in_words
 from quod.documents.terms.term import (
     Kind,
     Row,
@@ -25,7 +27,6 @@ from quod.documents.terms.term import (
 from quod.errors import ReadError
 from quod.tree import build
 from quod.tree.node import Node
-from quod.tree.plain import plain_name
 
 _ORDERS = ("O", r"\mathcal{O}", "o")
 _CONSTANT = re.compile(r"(\\text\{)?(const(ant)?s?|cst|cte)\.?\}?", re.IGNORECASE)
@@ -128,23 +129,29 @@ def _variables(subject: Row) -> list[frozenset[str]]:
     if head is None:
         raise ReadError("nothing shows which variable the constant does not depend on")
     arguments = [part for part in split(split(head.call, r"\mid", ";")[0], *SEPARATORS) if part]
-    every = [part[0].text for part in split(head.call, *SEPARATORS) if part and part[0].kind is Kind.NAME]
-    leading = frozenset(part[0].text for part in arguments if part[0].kind is Kind.NAME)
+    every = [
+        _variable(part[0]) for part in split(head.call, *SEPARATORS) if part and part[0].kind is Kind.NAME
+    ]
+    leading = frozenset(_variable(part[0]) for part in arguments if part[0].kind is Kind.NAME)
     return [found for found in dict.fromkeys([leading, *(frozenset({text}) for text in every[:3])]) if found]
+
+
+def _variable(term: Term) -> str:
+    return term.text if is_of_letter(term) else spelling(term)
 
 
 def _up_to_constant(left: Row, right: Row, variables: frozenset[str], operator: str) -> Form:
     """`f(x) / g(x)` is constant when `f(x) g(x') = f(x') g(x)`, and likewise for a difference."""
-    if not variables & free_names(left + right):
+    if _moved(left + right, variables) == left + right:
         raise ReadError("nothing shows which variable the constant does not depend on")
 
     def joined(first: Row, second: Row) -> Row:
         return (bracketed(first), sign(operator), bracketed(second))
 
-    note = f"up to a constant in {', '.join(map(plain_name, sorted(variables)))}"
+    note = f"up to a constant in {', '.join(map(in_words, sorted(variables)))}"
     first, second = joined(left, _moved(right, variables)), joined(_moved(left, variables), right)
     return Form(
-        first, "=", second, note, is_exact=_is_explicit(left, right) and variables <= free_names(right)
+        first, "=", second, note, is_exact=_is_explicit(left, right) and _moved(right, variables) != right
     )
 
 
@@ -152,7 +159,8 @@ def _moved(row: Row, variables: frozenset[str]) -> Row:
     """The same at another point."""
 
     def rename(term: Term) -> Term:
-        is_moved = term.kind is Kind.NAME and term.text in variables
+        is_named = (term.text in variables and is_of_letter(term)) or spelling(term) in variables
+        is_moved = term.kind is Kind.NAME and is_named
         return term.but(text=term.text + "'") if is_moved else term
 
     return rewrite(row, lambda terms: tuple(map(rename, terms)))

@@ -117,9 +117,12 @@ def _substitute(term: Term, binding: Mapping[str, Row]) -> Term:
         return inside
     if spelling(term) in binding:
         return with_scripts(binding[spelling(term)], inside.but(sub=()))
-    # `w_i` is an entry of `w`, but `w_0` and a bold `w_i` are other vectors.
-    is_part = not term.sub or (not term.bold and bool(indices(term)) and show(term.sub) != "0")
-    return with_scripts(binding[term.text], inside) if term.text in binding and is_part else inside
+    return with_scripts(binding[term.text], inside) if term.text in binding and is_of_letter(term) else inside
+
+
+def is_of_letter(term: Term) -> bool:
+    """`w` is itself and `w_i` its entry, but `w_0` and a bold `w_i` are other vectors."""
+    return not term.sub or (not term.bold and bool(indices(term)) and show(term.sub) != "0")
 
 
 def with_scripts(value: Row, scripts: Term) -> Term:
