@@ -15,7 +15,7 @@ from quod.read import read_givens
 from quod.tree.givens import Givens
 from quod.tree.latex import latex
 from quod.tree.plain import plain
-from quod.verdicts import Formula
+from quod.verdicts import Formula, Verdict
 
 _BUILT_IN = ("e", r"\pi", "I")
 
@@ -43,9 +43,12 @@ class Judging:
         return bool(self._declared.relevant([letter])[0])
 
     def claim(self, relation: Relation, conditions: Sequence[Relation]) -> Finding:
-        return self._firmly(relation, conditions, None) or self._judge(relation, conditions).relation(
-            relation
-        )
+        firm = self._firmly(relation, conditions, None)
+        if firm and firm.decision.verdict != Verdict.UNREAD:
+            return firm
+        # A document may use forms that claims do not have, such as `\propto`.
+        found = self._judge(relation, conditions).relation(relation)
+        return found if found.holds or found.fails else firm or found
 
     def consequence(
         self, relation: Relation, before: Relation, conditions: Sequence[Relation], softly: bool = False

@@ -13,6 +13,7 @@ from quod.documents.prose.cues import Cue
 from quod.documents.relations import ASSUMED, Finding, Relation, Side, undecided
 from quod.documents.terms.patterns import match
 from quod.documents.terms.term import Row, Term, free_names, number, walk
+from quod.tree.node import ORDERS
 from quod.verdicts import Verdict
 
 _EQUAL = ("=", r"\equiv")
@@ -115,6 +116,8 @@ class Roles:
             return ASSUMED
         if setting.is_assumed or relation.sign == SET_EQUAL:
             return self._premise(replace(relation, sign="=") if relation.sign == SET_EQUAL else relation)
+        if is_named and setting.cue is Cue.UPDATES and relation.left.row[0] in walk(relation.right.row):
+            return ASSUMED
         if defines and setting.opens_display:
             return self._premise(relation) if self._judging.is_firm(relation) else ASSUMED
         if is_named and self._is_fresh(relation):
@@ -178,7 +181,7 @@ class Roles:
         if setting.is_led and (is_solved or is_posited):
             return self._premise(relation)
         if self._judging.is_firm(relation):
-            return found
+            return self._premise(relation) if setting.is_led and _sets_free_symbol(found) else found
         if is_named and not found.fails:
             return ASSUMED
         if relation.has_zero and _has_derivative(relation.left.row + relation.right.row):
@@ -215,3 +218,12 @@ class Roles:
 
 def _has_derivative(row: Row) -> bool:
     return any(term.is_derivative for term in walk(row))
+
+
+def _sets_free_symbol(found: Finding) -> bool:
+    """`w = ...`, where nothing but bounds is known of `w`, is no attempt at an identity."""
+    if found.claim is None or found.givens is None or found.claim.op != "eq":
+        return False
+    left, right = found.claim.args
+    ties = (fact for fact in found.givens.facts if fact.op not in ORDERS)
+    return left.op == "symbol" and not any(left.name in part.free for part in (right, *ties))

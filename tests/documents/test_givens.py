@@ -120,3 +120,20 @@ def test_the_work_for_a_step_does_not_grow_with_the_document(steps):
     rows = "".join(rf"\[ u_{{{i}}} = {i} x \] \[ 2 u_{{{i}}} = {2 * i} x \]" for i in range(1, 60))
     last = steps(REALS + rows)[-1]
     assert last.decision.verdict == "tested" and list(last.givens.definitions) == ["u_{59}"]
+
+
+def test_a_value_for_a_free_symbol_is_a_premise(verdicts):
+    assert (
+        verdicts(REALS + r"The best value is \[ x = a / 2 \] Hence \[ 2x = a \] and \[ x = a \]")
+        == "assumed tested refuted"
+    )
+
+
+def test_an_update_is_no_claim_and_no_premise(verdicts):
+    assert verdicts(REALS + r"We update \[ x = x - a \] Then \[ a + b = b \]") == "assumed refuted"
+
+
+def test_forms_beyond_claims_are_read_with_givens_too(verdicts):
+    text = REALS + r"\[ e^x = 1 + @ x + O(x^2) \] \[ f(x) = e^{x + a} \propto e^{@ x} \]"
+    assert verdicts(text.replace("@", "")) == "likely assumed likely"
+    assert verdicts(text.replace("@", "2")) == "suspect assumed suspect"

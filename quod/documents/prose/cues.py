@@ -9,6 +9,7 @@ class Cue(Enum):
     ASSERTS = auto()
     DEFINES = auto()
     ASSUMES = auto()
+    UPDATES = auto()  # the left side is the new value of a variable
     SOLVES = auto()  # a derivative is set to zero
 
 
@@ -51,6 +52,7 @@ _SOLVES_IN_CHINESE = re.compile(r"[令使].{0,40}?(等于|为|=) ?(0|零|§)|求
 _OPENS_CLAUSE = _words(
     r"if|when|whenever|with|assuming|supposing|provided|letting|setting|choosing|given that"
 )
+_UPDATES = _words(r"updat(?:e|es|ed|ing)|iterat(?:e|es|ion)|assign\w*")
 _LINKING = re.compile(r"(?:is|are)", re.IGNORECASE)
 
 
@@ -59,6 +61,8 @@ def cue_of(words: str) -> Cue:
     words = _NOT_A_CUE.sub(" ", words[-400:])
     if _SOLVES.search(words) or _SOLVES_IN_CHINESE.search(words):
         return Cue.SOLVES
+    if _UPDATES.search(words):
+        return Cue.UPDATES
     found = [
         (match.end(), cue, match[0]) for cue, pattern in _CUES.items() for match in pattern.finditer(words)
     ]
