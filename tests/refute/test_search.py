@@ -113,6 +113,10 @@ def test_one_given_separates_the_false_from_the_true(claim, given, rescue):
         (r"\frac{x^2 - 1}{x - 1} = x + 1", r"x \in \mathbb{R}"),
         (r"\log(x y) = \log(y x)", r"x, y \in \mathbb{R}"),
         (r"e^{-t} \sum_{k=0}^\infty \frac{t^k}{k!} = 1", "t > 0"),
+        (
+            r"\mathbb{E}[z \mid W z + e] = W^\top (W W^\top + I)^{-1} (W z + e)",
+            r"W \in \mathbb{R}^{2 \times 2}; z, e \overset{\text{iid}}{\sim} \mathcal{N}(0, I_2)",
+        ),
         (r"X^2 > 0", r"X \sim \mathcal{N}(0, 1)"),
         (r"\frac{d}{dp} \mathbb{E}[X] = 1", r"p \in (0, 1); X \sim \text{Bernoulli}(p)"),
         (r"\lim_{n \to \infty} \frac{(-1)^n}{n} = 0", ""),

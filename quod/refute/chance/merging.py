@@ -20,7 +20,7 @@ _Form = dict[tuple[int, ...], Scalar]
 def rotation(line: Scalar, kept: Kept) -> tuple[Change, Change] | None:
     """Exchanges two normal or gamma sources in a line for their combination and an independent remainder.
 
-    Gives the old sources in terms of the new, and the combination in terms of the old.
+    Gives the old sources in terms of the new, and the new in terms of the old.
     """
     live = live_in(line, kept)
     form = polynomial(line, list(live), 1) or {}
@@ -33,7 +33,8 @@ def rotation(line: Scalar, kept: Kept) -> tuple[Change, Change] | None:
     variance = a * a * u + b * b * v
     s, r = Named("normal", variance), Named("normal", u * v * variance)
     return {x: divide(a * u * s + b * r, variance), y: divide(b * v * s - a * r, variance)}, {
-        s: a * x + b * y
+        s: a * x + b * y,
+        r: b * v * x - a * u * y,
     }
 
 
@@ -44,7 +45,10 @@ def _split(pair: list[tuple[Named, Real]]) -> tuple[Change, Change] | None:
     (x, _), (y, _) = pair
     (j, r), (k, s) = x.parameters, y.parameters
     both, share = Named("gamma", j + k, ONE), Named("beta", j, k)
-    return {x: divide(both * share, r), y: divide(both * (ONE - share), s)}, {both: r * x + s * y}
+    return {x: divide(both * share, r), y: divide(both * (ONE - share), s)}, {
+        both: r * x + s * y,
+        share: divide(r * x, r * x + s * y),
+    }
 
 
 def merged(term: Scalar, kept: Kept) -> Change | None:
