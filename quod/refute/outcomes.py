@@ -6,6 +6,7 @@ from math import prod
 
 from flint import arb, fmpq
 
+from quod.refute.chance.moments import expectation
 from quod.refute.chance.sources import Coordinate, Finite, Named, Source, outcomes
 from quod.refute.exact.meter import Unknown
 from quod.refute.exact.reals import Real, is_real, sign
@@ -28,6 +29,10 @@ def _inside(source: Named, draws: Draws, key: Key) -> Real | None:
 
 def typical_outcomes(sources: list[Source], draws: Draws) -> Iterator[tuple[Outcome, Outcome]]:
     """Each is a value for every source, and then balls around the values of the continuous ones."""
+    if len(sources) == 1 and isinstance(only := sources[0], Finite):
+        for k, weight in enumerate(only.weights):
+            yield from [({only: fmpq(k)}, {only: fmpq(k)})] if sign(expectation(weight)) == 1 else []
+        return
     if any(source.parents for source in sources):
         raise Unknown("outcomes of a law with random parameters cannot be listed")
     centre: Outcome = {}

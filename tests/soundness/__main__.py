@@ -5,19 +5,20 @@ import sys
 import traceback
 from collections import Counter
 
-from soundness.cases import Outcome, run
+from soundness.cases import Outcome, run, run_theorem
 
 parser = argparse.ArgumentParser(
     description="Prove generated claims with the refuter off, then try to refute them."
 )
 parser.add_argument("count", type=int, nargs="?", default=20_000)
 parser.add_argument("first", type=int, nargs="?", default=0)
+parser.add_argument("--theorems", action="store_true", help="try to refute instances of theorems instead")
 arguments = parser.parse_args()
 
 tally = Counter()
 for number in range(arguments.first, arguments.first + arguments.count):
     try:
-        outcome = run(number)
+        outcome = run_theorem(number) if arguments.theorems else run(number)
     except Exception:
         outcome = Outcome("crashed", traceback.format_exc(limit=-3))
     tally[outcome.kind] += 1

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from soundness.mutations import mutant, mutated
-from soundness.random_claims import random_claim
+from soundness.random_claims import THEOREMS, random_claim
 
 from quod import refute
 from quod.errors import ReadError
@@ -45,6 +45,19 @@ def check(claim, givens, prover=prove):
     return Outcome(
         "unsound", f"{latex(claim)}\n  given {facts}\n  by {', '.join(proof.rules)}\n  fails {found}"
     )
+
+
+def run_theorem(number):
+    """The reverse: the evaluator finds no two values that contradict a theorem."""
+    try:
+        claim, givens = random_claim(Random(number), THEOREMS)
+    except ReadError as error:
+        return Outcome("unread", str(error))
+    found = refute.search(claim, givens, 0, SEARCH)
+    if found.counterexample and found.counterexample.left:
+        facts = "; ".join(map(latex, givens.facts))
+        return Outcome("unsound", f"{latex(claim)}\n  given {facts}\n  fails {found.counterexample}")
+    return Outcome("tested" if found.points else "not evaluated")
 
 
 def run(number):

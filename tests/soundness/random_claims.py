@@ -79,6 +79,25 @@ LAWS = [
     r"\Pr(<r1> > 0, <r2> > 0) <o> \Pr(<r1> > 0) \Pr(<r2> > 0)", r"\mathbb{E}[<r1> \mid Y] = \mathbb{E}[<r1>]",
     r"\mathbb{E}[<r1> \cdot <r2> \mid Y] = <r2> \cdot \mathbb{E}[<r1> \mid Y]", r"\mathbb{E}[<r1> \mid <r2> > 0] <o> \mathbb{E}[<r1>]",
 ]
+# True wherever both sides are defined.
+THEOREMS = [
+    r"\left|<s1> + <s2>\right| \le \left|<s1>\right| + \left|<s2>\right|", r"(<s1> + <s2>)^2 = (<s1>)^2 + 2 \cdot <s1> \cdot <s2> + (<s2>)^2",
+    r"\exp(<s1>) \ge 1 + <s1>", r"\frac{d}{dx} (<s1> \cdot <s2>) = <s2> \cdot \left(\frac{d}{dx} <s1>\right) + <s1> \cdot \left(\frac{d}{dx} <s2>\right)",
+    r"\int_0^2 <u1> \, dt = \int_0^{y} <u1> \, dt + \int_{y}^2 <u1> \, dt", r"\int_{-1}^2 (<u1> + <u2>) \, dt = \int_{-1}^2 <u1> \, dt + \int_{-1}^2 <u2> \, dt",
+    r"\left(\int_0^1 <u1> \, dt\right)^2 \le \int_0^1 (<u1>)^2 \, dt", r"\int_0^\infty e^{-t} (<u1> + 1) \, dt = 1 + \int_0^\infty e^{-t} \cdot <u1> \, dt",
+    r"\left(\min_{t \in [1, 2]} <u1>\right) \le \int_1^2 <u1> \, dt", r"\left(\max_{t \in [-1, 1]} <u1>\right) \le \left(\max_{t \in [-2, 3]} <u1>\right)",
+    r"\left(\min_{t \in \mathbb{R}} <u1>\right) \le \left(\min_{t \in \{-1, 0, 2\}} <u1>\right)",
+    r"\left(\lim_{t \to \infty} (<u1> + <u2>)\right) = \left(\lim_{t \to \infty} <u1>\right) + \left(\lim_{t \to \infty} <u2>\right)",
+    r"\left(\lim_{t \to 0^+} (<u1> \cdot <u2>)\right) = \left(\lim_{t \to 0^+} <u1>\right) \left(\lim_{t \to 0^+} <u2>\right)",
+    r"\sum_{t=1}^\infty 2^{-t} \cdot <u1> = \sum_{t=1}^{3} 2^{-t} \cdot <u1> + \sum_{t=4}^\infty 2^{-t} \cdot <u1>",
+    r"\det(<M1> <M2>) = \det(<M1>) \det(<M2>)", r"(<M1>)^\top <M1> \succeq 0", r"\|<M1> <v1>\|_2 \le \|<M1>\|_2 \|<v1>\|_2",
+    r"\left(\sum_{i=1}^n <a1>\right)^2 \le n \sum_{i=1}^n (<a1>)^2", r"\|<v1>\|_2 \ge \|<v1>\|_\infty",
+    r"\mathbb{E}[<r1> + <r2>] = \mathbb{E}[<r1>] + \mathbb{E}[<r2>]", r"\operatorname{Cov}(<r1>, <r2>)^2 \le \operatorname{Var}(<r1>) \operatorname{Var}(<r2>)",
+    r"\mathbb{E}[\max(<r1>, <r2>)] + \mathbb{E}[\min(<r1>, <r2>)] = \mathbb{E}[<r1> + <r2>]", r"\Pr(<r1> < y) + \Pr(<r1> = y) + \Pr(<r1> > y) = 1",
+    r"\mathbb{E}[<r2> \cdot \mathbb{E}[<r1> \mid <r2>]] = \mathbb{E}[<r1> \cdot <r2>]", r"\mathbb{E}[<r2> \cdot <r3> \mid <r2>, <r3>] = <r2> \cdot <r3>",
+    r"\mathbb{E}[<r1>] = \mathbb{E}[<r1> \mid <r2> > 0] \Pr(<r2> > 0) + \mathbb{E}[<r1> \mid <r2> \le 0] \Pr(<r2> \le 0)",
+    r"\Pr(<r1> < \operatorname{median}(<r1>)) \le \frac{1}{2}", r"\Pr(\left|<r1>\right| \ge 2) \le \frac{\mathbb{E}[(<r1>)^2]}{4}",
+]
 NUMBERS = [r"@ \in \mathbb{R}", r"@ \in \mathbb{R}", "@ > 0", r"@ \ge 0", "@ < 0", r"@ \in (0, 1)", r"@ \in [0, 1]",
            r"@ \ge 1", r"@ \in [-1, 1]", r"@ \ne 0", r"@ \in \{0, 1\}", r"@ \in \{-1, 1\}"]
 SQUARE = r"@ \in \mathbb{R}^{n \times n}"
@@ -115,8 +134,8 @@ def filled(form, depth, rng):
     return HOLE.sub(fill, form)
 
 
-def random_text(rng):
-    claim = filled(rng.choice(LAWS), rng.choice((1, 2, 2, 3)), rng)
+def random_text(rng, laws):
+    claim = filled(rng.choice(laws), rng.choice((1, 2, 2, 3)), rng)
     letters = set(
         re.sub(r"\\(text|operatorname|mathbb)\{[^}]*\}|\\[a-zA-Z]+", "", claim) + "x" * ("in } x" in claim)
     )
@@ -134,7 +153,7 @@ def random_text(rng):
     return claim, given
 
 
-def random_claim(rng):
-    claim, given = random_text(rng)
+def random_claim(rng, laws=LAWS):
+    claim, given = random_text(rng, laws)
     givens = read_givens(given)
     return read_claim(claim, givens), givens

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from soundness.cases import case, check, run
+from soundness.cases import case, check, run, run_theorem
 
 from quod.prove.kernel import Proof
 
@@ -22,6 +22,13 @@ def test_the_prover_proves_nothing_that_the_evaluator_refutes():
 @pytest.mark.slow
 def test_the_same_on_a_longer_slice():
     assert unsound(range(30, 400)) == []
+
+
+@pytest.mark.parametrize("count", [40, pytest.param(300, marks=pytest.mark.slow)])
+def test_the_evaluator_refutes_no_theorem(count):
+    outcomes = [run_theorem(number) for number in range(count)]
+    assert [outcome.report for outcome in outcomes if outcome.kind == "unsound"] == []
+    assert sum(outcome.kind == "tested" for outcome in outcomes) > count / 2
 
 
 def test_a_prover_that_accepts_everything_is_caught():

@@ -6,6 +6,7 @@ from itertools import pairwise
 from flint import arb, fmpq, fmpq_poly
 
 from quod.refute.analysis.asymptotics import Asymptote, towards
+from quod.refute.analysis.pieces import pieces
 from quod.refute.analysis.roots import value_at
 from quod.refute.exact import terms
 from quod.refute.exact.expansion import coefficients_in
@@ -94,6 +95,13 @@ def long_sum(term: Scalar, k: Variable, first: Scalar, last: Scalar) -> Scalar:
                 whole(end)
         with attempt(20_000):
             return _polynomial_sum(term, k, first, last)
+    if last is INFINITY and is_whole(first):
+        # Past its last kink the term is simpler, and often zero.
+        *_, (tail, cut, _) = pieces(term, k, first - ONE, INFINITY)
+        if type(cut) is fmpq and first <= cut < first + 200:
+            head = [terms.substitute(term, {k: fmpq(j)}) for j in range(whole(first), int(cut.floor()) + 1)]
+            rest = ZERO if is_exactly(tail, ZERO) else long_sum(tail, k, first + len(head), last)
+            return terms.total([*head, rest])
     if isinstance(first, Term) or isinstance(last, Term) or not unknowns_of(term) <= {k}:
         return _deferred(term, k, first, last)
     if last is not INFINITY and last - first < 5000:

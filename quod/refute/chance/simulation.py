@@ -1,5 +1,6 @@
 """Means by simulation, where no exact method applies."""
 
+from collections.abc import Sequence
 from math import log, sqrt
 from typing import Any
 
@@ -16,6 +17,16 @@ DRAWS = 100_000
 # For one interval; a search has work for fewer than a hundred of them.
 _ERROR_RATE = 1e-12
 _NO_METHOD = "an expectation could not be computed"
+
+
+def _parameters(source: Source) -> Sequence[Scalar]:
+    return (
+        source.weights
+        if isinstance(source, Finite)
+        else source.parameters
+        if isinstance(source, Named)
+        else ()
+    )
 
 
 def _sample(rng: Any, source: Source, drawn: dict[Any, Any]) -> None:
@@ -39,16 +50,13 @@ def simulate(term: Scalar, bounded: bool) -> Real:
     """
     floats.require_budget(_NO_METHOD)
     sources = sources_of(term)
+    if any(unknowns_of(value) for source in sources for value in _parameters(source)):
+        raise Unknown(_NO_METHOD)
     parts = list(terms.subterms(term, unknowns_of(term)))
     numbers = [arg for part in parts for arg in part.args if is_real(arg)]
-    numbers += [value for source in sources if isinstance(source, Named) for value in source.parameters]
+    numbers += [value for source in sources if isinstance(source, Named) for value in _parameters(source)]
     tame = all(number == 0 or 1e-3 < abs(to_float(number)) < 1e3 for number in numbers)
-    if (
-        len(sources) != len(unknowns_of(term))
-        or len(parts) > 400
-        or not tame
-        or any(source.parents for source in sources)
-    ):
+    if len(sources) != len(unknowns_of(term)) or len(parts) > 400 or not tame:
         raise Unknown(_NO_METHOD)
     spend(30_000 + 3000 * len(sources) + 300 * len(parts))
     import numpy as np
