@@ -44,7 +44,7 @@ def _attempt(claim: Node, givens: Givens, work: int) -> Proof | None:
         scope.attempt.rules.clear()
         if provisos is None or not scope.assuming(*provisos).holds(claim):
             return None
-    if scope.assuming(*provisos).evident(claim):
+        if scope.assuming(*provisos).evident(claim):
             scope.cite("the givens" if claim in scope.facts else "signs and bounds")
     except (OutOfWork, RecursionError):
         return None
