@@ -183,6 +183,8 @@ class _Walk:
         if node.op == "member":
             count = self.scope.symbols[array.name].count if array.name in self.scope.symbols else None
             sizes = (count or build.ZERO,)
+        if has_moments(array) and any(map(self.scope.is_random, places)):
+            yield "strict", build.FALSE
         for place, size in zip(places, sizes, strict=False):
             yield "strict", Node("integer", (place,))
             yield "strict", relation("ge", place, 1)

@@ -29,7 +29,7 @@ from quod.prove.scope import is_infinite
 from quod.tree import build
 from quod.tree.build import ONE
 from quod.tree.node import Node
-from quod.tree.walk import instance, subtrees
+from quod.tree.walk import has_moments, instance, subtrees
 
 LARGEST_WRITTEN_SIZE = 12
 _MOST_WRITTEN_TERMS = 200
@@ -182,6 +182,8 @@ def _applied(algebra: Algebra, left: Node, right: Node) -> Poly | None:
     row = left.args[0] if left.op == "transpose" else ONE
     if is_unit(right):
         index = right.args[1]
+        if algebra.scope.is_random(index) and has_moments(left):
+            return None
         if is_unit(row):
             return algebra.of(build.indicator(build.relation("eq", row.args[1], index)))
         if row.op == "ones":
