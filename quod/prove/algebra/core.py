@@ -23,8 +23,8 @@ from quod.prove.algebra.polynomial import (
 )
 from quod.prove.scope import OutOfWork, Scope
 from quod.tree import build
-from quod.tree.node import Node
-from quod.tree.walk import renamed, subtrees
+from quod.tree.node import BOUND_FROM, Node
+from quod.tree.walk import has_moments, renamed, subtrees
 
 T = TypeVar("T")
 Handler = Callable[["Algebra", Node], Poly]
@@ -112,7 +112,10 @@ class Algebra:
 
     def eliminated(self, node: Node) -> Poly | None:
         """The normal form, if another procedure can remove the operator at the root."""
-        if node in self._eliminating:
+        # Solving for a bound variable might put a random value inside a moment, which would average it.
+        if node in self._eliminating or (
+            node.op in BOUND_FROM and has_moments(node) and self.scope.is_random(node)
+        ):
             return None
         self._eliminating.add(node)
         rules = self.scope.attempt.rules
