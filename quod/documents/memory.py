@@ -1,5 +1,6 @@
 """Take in what a document states: its givens, the declarations in its prose, its definitions and premises."""
 
+import re
 from collections import deque
 from collections.abc import Container, Iterator
 from dataclasses import replace
@@ -14,7 +15,7 @@ from quod.documents.prose.cues import Cue
 from quod.documents.prose.descriptions import descriptions, traits_in
 from quod.documents.prose.passages import Sentence
 from quod.documents.relations import Relation
-from quod.documents.scan.blocks import Given
+from quod.documents.scan.blocks import BULLET, Given
 from quod.documents.scan.tokens import tokenize
 from quod.documents.scopes import Scopes
 from quod.documents.sources import Source
@@ -23,6 +24,7 @@ from quod.documents.terms.calls import SEPARATORS
 from quod.documents.terms.term import Kind, Row, Term, bracketed, show, split
 from quod.read import UndeclaredError
 
+_ITEM = re.compile(rf"{BULLET[0]}|\(?([a-h]|[iv]+)\)|Case\b")
 _CONDITIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\succ", r"\succeq")
 
 
@@ -107,6 +109,8 @@ class Memory:
 
     def read(self, sentence: Sentence, but: Container[int] = ()) -> None:
         """`but` has the places among its chains of those to leave for later."""
+        if _ITEM.match(sentence.text):
+            self.notes.age()
         described = list(descriptions(sentence))
         self._traits.append(traits_in(sentence.text).difference(*(found.traits for found in described)))
         self.notes.mentioned = frozenset().union(*self._traits)
@@ -152,7 +156,10 @@ class Memory:
             return
         # "for $n = 1$" is a special case, which the next display need not be about.
         is_case = is_special(right) and is_name(relation.subject)
-        self.learn(relation, is_doubtful=is_case or cue is Cue.ASSUMES)
+        is_moment = relation.subject[0].text in known.MOMENTS if relation.subject else False
+        self.learn(relation, is_doubtful=is_case or (cue is Cue.ASSUMES and not is_moment))
+        if is_moment and is_first:
+            self.notes.assume(relation)
         may_define = is_name(relation.subject) and not is_case
         if is_first and not is_given and not (may_define and self.define_firmly(relation)):
             self._prose.append(relation.text)

@@ -1,10 +1,11 @@
 """What each relation is: a definition, a premise, a consequence of the row before, or a claim."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from quod.documents.chains.tidy import DEFINES, DESCRIBES, SET_EQUAL
-from quod.documents.infer.conventions import unaccented
+from quod.documents.infer.conventions import unaccented, without_accents
 from quod.documents.infer.densities import is_density
 from quod.documents.infer.opaque import is_built_in
 from quod.documents.judging import Judging
@@ -12,12 +13,12 @@ from quod.documents.memory import Memory, head_of, is_name
 from quod.documents.prose.cues import Cue
 from quod.documents.relations import ASSUMED, Finding, Relation, Side, undecided
 from quod.documents.terms.patterns import match
-from quod.documents.terms.term import Row, Term, free_names, number, walk
+from quod.documents.terms.term import DERIVATIVE, Row, Term, free_names, number, show, walk
 from quod.tree.node import ORDERS
 from quod.verdicts import Verdict
 
 _EQUAL = ("=", r"\equiv")
-_MAX_AGE = 2
+_MAX_AGE = 4
 _ZERO = Side("0", (number(0),))
 
 
@@ -47,14 +48,15 @@ class Roles:
         self._memory = memory
         self._judging = judging
         self._equation: Relation | None = None  # the last chain, from its first side to its last
-        self._derivative: Relation | None = None  # the last derivative that was worked out, set to zero
+        # For each of the last chains that worked out a derivative, that derivative set to zero.
+        self._derivatives: deque[Relation | None] = deque(maxlen=_MAX_AGE)
         # Whether the last chain, and whether this one, is an equation to be solved and not an identity.
         self._is_solving = self._solves = False
-        self._age = 0  # of the derivative, in chains
         self._last_good: Side | None = None  # the side before a slip
 
     def start_section(self) -> None:
-        self._equation = self._derivative = self._last_good = None
+        self._equation = self._last_good = None
+        self._derivatives.clear()
 
     def chain(self, relations: list[Relation], setting: Setting, continues: bool) -> Iterator[Finding]:
         """One finding for each relation. With `continues`, the chain opened in an earlier display."""
@@ -82,14 +84,22 @@ class Roles:
         last = claims[-1]
         is_equality = all(relation.sign in (*_EQUAL, SET_EQUAL) for relation in claims)
         self._equation = replace(last, left=first) if is_equality and not last.right.is_zero else last
-        self._age += 1
-        self._derivative = self._derivative if self._age < _MAX_AGE else None
-        if is_equality and _has_derivative(last.subject):
-            self._age = 0
-            nonzero = last.left if last.right.is_zero else last.right
-            self._derivative = replace(last, left=nonzero, sign="=", right=_ZERO)
-            if any(relation.has_zero for relation in claims):
-                self._equation = self._derivative
+        slopes = [term for term in walk(last.subject) if term.is_derivative]
+        is_first = is_equality and len(slopes) == 1 and slopes[0].text == DERIVATIVE
+        zero = replace(last, left=last.left if last.right.is_zero else last.right, sign="=", right=_ZERO)
+        self._derivatives.append(zero if is_first else None)
+        if is_first and any(relation.has_zero for relation in claims):
+            self._equation = zero
+
+    def _derivative_for(self, left: Row) -> Relation | None:
+        """The recent derivative by the variable that is solved for, or else that of the last chain."""
+        if not is_name(left):
+            return self._derivatives[-1] if self._derivatives else None
+        for zero in reversed(self._derivatives):
+            variables = (term.parts[0] for term in walk(zero.subject if zero else ()) if term.is_derivative)
+            if show(without_accents(next(variables, ()))) == show(without_accents((left[0].but(sup=()),))):
+                return zero
+        return None
 
     def _past_slip(self, relation: Relation, setting: Setting) -> Finding | None:
         """A row that is right again after a slip in the row before is no second slip."""
@@ -148,7 +158,8 @@ class Roles:
     def _following(self, relation: Relation, setting: Setting, found: Finding) -> Finding | None:
         """The first relation of a chain as a consequence of the equation before, if it is meant as one."""
         is_firm, solves = self._judging.is_firm(relation), setting.solves and setting.is_led
-        before = self._derivative if solves and self._derivative else self._equation
+        derivative = self._derivative_for(relation.left.row) if solves else None
+        before = derivative or self._equation
         if before is None or not (solves or not setting.is_led or (self._is_solving and not is_firm)):
             return None
         left = relation.left.row
@@ -157,7 +168,7 @@ class Roles:
         follows = self._judging.consequence(relation, before, setting.conditions, softly=solves)
         if setting.is_led:
             is_concluded = setting.cue is Cue.ASSERTS and is_name(left) and not head_of(before.left.row)
-            is_meant = is_concluded or (solves and not relation.has_zero and before is self._derivative)
+            is_meant = is_concluded or (solves and not relation.has_zero and before is derivative)
         else:
             is_listed = head_of(left) and head_of(before.left.row) and before.left.row != left
             is_meant = setting.has_arrow or not is_listed

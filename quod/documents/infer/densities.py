@@ -125,7 +125,11 @@ def marginalised(total: Term) -> Row | None:
                     collect(part, power * way) for part, way in zip(term.parts, (1, -1), strict=False)
                 ):
                     return False
-            elif variable in free_names((term,)) or (term.kind is Kind.SIGN and term.text != r"\cdot"):
+            elif (
+                term.kind is Kind.OPERATOR
+                or variable in free_names((term,))
+                or (term.kind is Kind.SIGN and term.text != r"\cdot")
+            ):
                 return False
             elif term.kind is not Kind.SIGN:
                 others[power < 0] += (term,)

@@ -7,6 +7,7 @@ from math import factorial
 
 from quod.documents.infer.bars import evaluated
 from quod.documents.infer.opaque import is_built_in
+from quod.documents.infer.values import with_weights
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.calls import SEPARATORS
 from quod.documents.terms.patterns import is_of_letter, spelling
@@ -47,6 +48,7 @@ class Form:
 
 def forms(left: Row, relation: str, right: Row, subject: Row) -> Iterator[Form]:
     left, right = _with_columns(evaluated(left, right)), _with_columns(evaluated(right, left))
+    left, right = with_weights(left, left + right), with_weights(right, left + right)
     small = _order_of(left + right)
     if small:
         left, right = _without_orders(left), _without_orders(right)

@@ -19,7 +19,8 @@ from quod.documents.infer.trial import Effort, Trial
 from quod.documents.relations import Finding, Relation, undecided
 from quod.documents.steps import Decide
 from quod.documents.terms.plain import in_words
-from quod.documents.terms.term import Kind, free_names, show, sign
+from quod.documents.terms.term import Kind, free_names, show, sign, walk
+from quod.documents.terms.vocabulary import MOMENTS
 from quod.errors import ReadError
 from quod.read import read_expression, read_givens, read_readings
 from quod.tree import build
@@ -120,6 +121,7 @@ class Judge:
 
     def _form(self, form: Form, pair: Pair) -> Finding | None:
         row = (*form.left, sign(form.sign), *form.right)
+        has_moments = any(term.text in MOMENTS for term in walk(row))
         plainest = ""
         for coarse in (True, False):
             draft = self._trial.draft((row,), coarse)
@@ -134,7 +136,7 @@ class Judge:
             if left != right and self._uneven > (_MAX_UNEVEN if self._blamed is None else 2):
                 continue
             can_blame = form.is_exact and not draft.is_lossy and not self._blamed
-            is_close = left == right or (self._uneven < 3 and (left <= right or right <= left))
+            is_close = left == right or (self._uneven < 3 and (left <= right or right <= left or has_moments))
             effort = Effort.THOROUGH if is_close and can_blame else Effort.USUAL if is_close else Effort.BRIEF
             found = self._trial.run([row], coarse, partial(_claims, form), self._conditions, effort)
             is_fair = can_blame and (left == right or (is_close and self._is_even(found)))

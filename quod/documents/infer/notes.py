@@ -130,6 +130,10 @@ class Notes:
             self._here.definitions[name.text].append(Definition(name, body, source, order, is_doubtful))
             self._ever.definitions[name.text].append(Definition(name, body, source, order, True))
 
+    def age(self) -> None:
+        """Nothing so far is recent any more: the text has turned to another case."""
+        self._order += _REMEMBERED
+
     def is_recent(self, letter: str) -> bool:
         return any(found.order + _REMEMBERED > self._order for found in self.definitions(letter))
 

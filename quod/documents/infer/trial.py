@@ -25,7 +25,7 @@ from quod.tree import build
 from quod.tree.givens import Givens
 from quod.tree.node import Node
 from quod.tree.plain import plain_name
-from quod.tree.walk import substitute, transform
+from quod.tree.walk import substitute, subtrees, transform
 from quod.verdicts import Counterexample, Decision, Formula, Verdict
 
 MAX_DECISIONS = 40
@@ -103,7 +103,8 @@ class Trial:
             if found.holds:
                 return found
             example = first and first.decision.counterexample
-            first = found if first is None or (example and "undefined" in example.note) else first
+            is_better = (example and "undefined" in example.note) or (variant[2] and found.fails)
+            first = found if first is None or is_better else first
             if not first.fails or self.is_spent:
                 break
         return first or undecided(Verdict.UNKNOWN)
@@ -124,11 +125,14 @@ class Trial:
             return
         letters = set().union(*map(free_names, rows))
         related = [fact for fact in (*conditions, *self._notes.facts(letters)) if _is_about(fact, letters)]
+        has_moments = any(term.text in known.MOMENTS for row in rows for term in walk(row))
         for fact in related[:3]:
             yield (fact,), frozenset(), {}
         if len(related) > 1:
             yield related[:4], frozenset(), {}
-        if any(term.text in known.MOMENTS for row in rows for term in walk(row)):
+        if related and has_moments:
+            yield related[:4], _USUAL, {}
+        if has_moments:
             for place in range(2):
                 drawn = {
                     letter: [hint.law for hint in self._notes.hints(letter) if hint.law] for letter in letters
@@ -209,7 +213,9 @@ class Trial:
             sizes = {
                 text for symbol in givens.symbols.values() for size in symbol.node.shape for text in size.free
             }
-            odd = [symbol for symbol in odd if symbol.node.name not in sizes]
+            # A law ties its variable to its parameters.
+            drawn = {text for fact in givens.facts if _is_law(fact) for text in fact.free}
+            odd = [symbol for symbol in odd if symbol.node.name not in sizes | drawn]
             twins = {
                 symbol.node.name: build.symbol(r"\dot" + symbol.node.name, symbol.node.shape)
                 for symbol in odd
@@ -233,6 +239,10 @@ class Trial:
             self._tried[key] = found = Finding(self._decide(claim, givens, self._seed), claim, givens)
             self._undecided += not (found.holds or found.fails)
         return self._tried[key]
+
+
+def _is_law(fact: Node) -> bool:
+    return any(part.op == "distributed" for part in subtrees(fact))
 
 
 def _renamed(node: Node, twins: dict[str, Node]) -> Node:

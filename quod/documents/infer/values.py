@@ -4,9 +4,29 @@ from quod.documents.infer.densities import is_density, marginalised
 from quod.documents.infer.opaque import is_built_in
 from quod.documents.terms import vocabulary as known
 from quod.documents.terms.patterns import is_index_letter
-from quod.documents.terms.term import Kind, Row, Term, bracketed, name, rewrite, walk
+from quod.documents.terms.term import Kind, Row, Term, bracketed, name, rewrite, show, walk
 
 _INDICES = "abcuvrsgh"
+
+
+def with_weights(row: Row, whole: Row) -> Row:
+    r"""`E_q[f]` as `\int q(z) f dz`, where the step has such an integral or sum."""
+    weights = [
+        (total, density)
+        for total in walk(whole)
+        if total.bound and total.text in (r"\sum", r"\int")
+        for density in total.call
+        if is_density(density) and density.call[0].text == total.bound
+    ]
+
+    def weighted(term: Term) -> Term:
+        for total, density in weights if term.text == known.EXPECTATION and term.call else ():
+            named = [part for part in walk(term.sub) if part.text == density.text]
+            if named and show(named[0].call) in ("", show(density.call)):
+                return bracketed((total.but(call=(density, bracketed(term.call))),)).but(sup=term.sup)
+        return term
+
+    return rewrite(row, lambda terms: tuple(map(weighted, terms))) if weights else row
 
 
 class Values:
