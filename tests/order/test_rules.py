@@ -88,6 +88,8 @@ CASES = [
     ("any feasible point", r"a \in [0, «1|9»]", r"\min_{t \in [0, 1]} \cos(t^2 + e^t) \le \cos(a^2 + e^a)"),
     ("Cauchy–Schwarz", PAIR, r"\max_{w \in \mathbb{R}^d, w^\top A w \le 1} v^\top w = \sqrt{v^\top A«^{-1}|» v}"),
     ("Cauchy–Schwarz", UV + r"; v \ne 0", r"\arg\max_{w \in \mathbb{R}^d, \|w\|_«2|1» \le 1} v^\top w = \frac{v}{\|v\|_2}"),
+    ("Schur complement", PAIR, r"\begin{pmatrix} A & v \\ v^\top & v^\top A^{-1} v \end{pmatrix} «\succeq|\succ» 0"),
+    ("rising derivative", X, r"\begin{cases} x & x > 0 \\ «|2» (e^x - 1) & x \le 0 \end{cases} \text{ convex in } x"),
 ]
 # fmt: on
 

@@ -50,7 +50,9 @@ class Range:
 
     def members(self) -> list[Node]:
         """The indices in the range that the outer scope can name."""
-        symbols = (s.node for s in self.outer.symbols.values() if s.integer and not s.node.shape)
+        symbols = (
+            s.node for s in self.outer.symbols.values() if s.integer and not (s.random or s.node.shape)
+        )
         return [
             index
             for index in symbols

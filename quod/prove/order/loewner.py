@@ -35,6 +35,8 @@ def is_definite(matrix: Node, strict: bool, scope: Scope, depth: int) -> bool:
     """Positive definite or, if not strict, semidefinite."""
     if not matrix.shape:
         return _at_least_zero(matrix, strict, scope, depth)
+    if matrix.op == "block" and attempted(scope, partial(_by_schur_complement, matrix, strict, scope, depth)):
+        return True
     if _is_evident(matrix, strict, scope) or _is_evident(matrix := scope.simplify(matrix), strict, scope):
         return cited(scope, "sums and congruences of semidefinite matrices")
 
@@ -45,6 +47,20 @@ def is_definite(matrix: Node, strict: bool, scope: Scope, depth: int) -> bool:
         )
 
     return scope.remember(("definite", matrix, strict, depth), search, False)
+
+
+def _by_schur_complement(matrix: Node, strict: bool, scope: Scope, depth: int) -> bool:
+    if len(matrix.args) != 4 or matrix.value != 2:
+        return False
+    a, b, c, d = matrix.args
+    square = all(len(set(build.dimensions(part))) == 1 for part in (a, d))
+    if not (square and (a.shape or d.shape) and has_property("symmetric", matrix, scope, depth)):
+        return False
+    return any(
+        is_definite(pivot, True, scope, 0)
+        and is_definite(sub(rest, mul(left, mul(build.inverse(pivot), right))), strict, scope, depth)
+        for pivot, left, right, rest in ((a, c, b, d), (d, b, c, a))
+    ) and cited(scope, "the Schur complement")
 
 
 def _by_coefficients(matrix: Node, strict: bool, scope: Scope, depth: int) -> bool:

@@ -54,6 +54,8 @@ def exhaustive_cases(node: Node, scope: Scope) -> list[Node] | None:
 
 
 def in_case(case: Node, shown: Callable[[Scope], bool], scope: Scope) -> bool:
+    if scope.is_random(case):  # it would change the moments
+        return False
     impossible = scope.evident(negation(case)) or solved(negation(case), scope)
     return impossible or attempted(scope, lambda: shown(scope.assuming(case)))
 
@@ -62,16 +64,15 @@ def in_every_case(cases: list[Node], shown: Callable[[Scope], bool], scope: Scop
     return all(in_case(case, shown, scope) for case in cases) and cited(scope, "case analysis")
 
 
-def with_witness(extreme: Node, scope: Scope) -> tuple[Scope, Node]:
-    """A scope with an index at which the extreme over a finite range is reached, and the term there."""
+def with_witness(extreme: Node, scope: Scope) -> tuple[Scope, Node, Node]:
+    """A scope with an index at which the extreme over a finite range is reached, that index, and its term."""
 
-    def make() -> tuple[Scope, Node]:
+    def make() -> tuple[Scope, Node, Node]:
         inner, index = scope.fresh(integer=True)
         body = instance(extreme, index)
         condition, value = body.args if body.op == "only" else (build.TRUE, body)
         inside = relation("ge", index, extreme.args[1]), relation("le", index, extreme.args[2]), condition
-        return inner.assuming(*inside).assuming(
-            relation("le", extreme, value), relation("ge", extreme, value)
-        ), value
+        reached = relation("le", extreme, value), relation("ge", extreme, value)
+        return inner.assuming(*inside).assuming(*reached), index, value
 
-    return scope.remember(("witness", extreme), make, (scope, extreme))
+    return scope.remember(("witness", extreme), make, (scope, extreme.args[1], extreme))

@@ -137,6 +137,16 @@ def _by_midpoints(study: Study, strict: bool) -> bool:
     return at_least_zero(gap, strict, scope, 1) and cited(scope, "convexity at midpoints")
 
 
+def _by_rising_slope(study: Study, strict: bool) -> bool:
+    """For a function of one number that has a first derivative, but no second."""
+    x, scope = study.x, study.scope
+    slope = (
+        None if x.shape or has_abstract_part(study.body, x) else differential(study.body, x, build.ONE, scope)
+    )
+    rising = slope is not None and _by_two_points(Study(x, slope, scope), strict)
+    return rising and cited(scope, "a function with a rising derivative is convex")
+
+
 def _by_slope(study: Study, strict: bool) -> bool:
     x, body = study.x, study.body
     scope = study.interior()

@@ -5,9 +5,11 @@ from dataclasses import replace
 from quod.prove.defined import is_defined
 from quod.prove.order.effort import attempted, cited
 from quod.prove.order.forms import by_dependence
+from quod.prove.order.formulas import leaves
 from quod.prove.order.optimisation.minimisers import solution
 from quod.prove.order.optimisation.problem import Problem
 from quod.prove.order.optimisation.spheres import is_continuous_on_sphere
+from quod.prove.order.splitting import with_witness
 from quod.prove.scope import Scope, is_infinite
 from quod.tree import build
 from quod.tree.build import ONE, apply, divide, mul, relation, sub
@@ -92,9 +94,26 @@ def equals_optimum(node: Node, candidate: Node, scope: Scope) -> bool:
             return False
         if problem.unique:
             return problem.is_solved_by(candidate)
-        return problem.has_least_value(mul(1 if node.op == "minimum" else -1, candidate))
+        return _has_least_value(problem, mul(1 if node.op == "minimum" else -1, candidate))
 
     return scope.remember(("is optimum", node, candidate), lambda: attempted(scope, check), False)
+
+
+def _has_least_value(problem: Problem, value: Node) -> bool:
+    """On a simplex, also try the rescaled minimiser without the equation, and the vertex at an extreme."""
+    x, points = problem.x, []
+    relaxed = tuple(fact for fact in problem.constraints if fact.op != "eq")
+    if build.is_vector(x) and relaxed != problem.constraints:
+        found = solution(replace(problem, constraints=relaxed, unique=True))
+        if found and found.point:
+            total = mul(build.transpose(build.ones(x.shape[0])), found.point)
+            points.append(divide(found.point, total))
+        for leaf in leaves(value):
+            if leaf.op in ("max_over", "min_over") and leaf.args[1:3] == (ONE, x.shape[0]):
+                scope, index, _ = with_witness(leaf, problem.scope)
+                problem = replace(problem, scope=scope)
+                points.append(build.column(build.identity(x.shape[0]), index))
+    return problem.has_least_value(value, points)
 
 
 def _is_equivalent(problem: Problem, other: Problem) -> bool:

@@ -1,6 +1,6 @@
 """A minimisation, and the ways to check an answer to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -24,7 +24,7 @@ from quod.prove.scope import Scope
 from quod.tree import build
 from quod.tree.build import HALF, ONE, add, apply, divide, mul, neg, power, relation, sub
 from quod.tree.node import ORDERS, Node
-from quod.tree.walk import conjuncts, instance, substitute, subtrees
+from quod.tree.walk import conjuncts, has_moments, instance, substitute, subtrees
 
 _WORK_OF_A_WAY = 60_000
 
@@ -46,6 +46,8 @@ class Problem:
 
     @staticmethod
     def of(node: Node, outer: Scope) -> "Problem | None":
+        if outer.is_random(node) and has_moments(node):  # a random answer could not be put into the objective
+            return None
         variable, domain, _ = node.args
         scope, x = outer.fresh(variable)
         constraints = tuple(conjuncts(substitute(domain, {variable.name: x})))
@@ -67,6 +69,8 @@ class Problem:
         )
 
     def admits(self, point: Node) -> bool:
+        if self.scope.is_random(point) and any(map(has_moments, (self.objective, *self.constraints))):
+            return False
         conditions = [self.at(fact, point) for fact in self.constraints]
         defined = all(is_defined(node, self.scope) for node in (point, *conditions))
         return defined and all(map(self.scope.holds, conditions))
@@ -177,11 +181,11 @@ class Problem:
             found.append(divide(build.ones(x.shape[0]), x.shape[0]))
         return [point for point in dict.fromkeys(found) if x.name not in point.free]
 
-    def has_least_value(self, value: Node) -> bool:
+    def has_least_value(self, value: Node, more_points: Sequence[Node]) -> bool:
         """Which point has the value may depend on the parameters."""
         reached = [
             relation("eq", self.at(self.objective, point), value)
-            for point in self.likely_points()
+            for point in (*self.likely_points(), *more_points)
             if self.admits(point)
         ]
         attained = any(map(self.scope.holds, reached)) or (

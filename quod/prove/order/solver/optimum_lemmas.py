@@ -24,7 +24,11 @@ def _of_optimum(node: Node, goal: Node, scope: Scope) -> Iterator[Lemma]:
     if node.op.startswith("arg"):
         best = instance(node, node)
         yield from ((_RULE, fact) for fact in conjuncts(substitute(domain, {variable.name: node})))
-    declared = (s.node for name, s in scope.symbols.items() if name in goal.free and s.parameters is None)
+    declared = (
+        s.node
+        for name, s in scope.symbols.items()
+        if name in goal.free and s.parameters is None and not s.random
+    )
     for point in (
         zeros(variable.shape),
         *(x for x in declared if x.shape == variable.shape and x.name[-1] != "_"),

@@ -34,15 +34,21 @@ def sum_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iterator
             yield from _of_product(leaf, Range(leaf.args[1], leaf.args[2], scope))
     for leaf in known:
         if leaf.op in ("max_over", "min_over"):
-            over = Range(leaf.args[1], leaf.args[2], scope)
-            for index in (*over.members(), over.low, over.high):
-                body = instance(leaf, index)
-                condition, value = body.args if body.op == "only" else (TRUE, body)
-                if scope.evident(condition) and not is_infinite(index):
-                    yield (
-                        "an extreme bounds its terms",
-                        relation("ge" if leaf.op == "max_over" else "le", leaf, value),
-                    )
+            yield from _of_extreme(leaf, known, Range(leaf.args[1], leaf.args[2], scope))
+
+
+def _of_extreme(extreme: Node, known: list[Node], over: Range) -> Iterator[Lemma]:
+    rule, op = "an extreme bounds its terms", "ge" if extreme.op == "max_over" else "le"
+    ends = [end for end in (over.low, over.high) if not is_infinite(end)]
+    for index in (*over.members(), *ends):
+        body = instance(extreme, index)
+        condition, value = body.args if body.op == "only" else (TRUE, body)
+        if over.outer.evident(condition):
+            yield rule, relation(op, extreme, value)
+    if len(ends) == 2 and extreme.args[3].op != "only":
+        total = over.total(instance(extreme, over.index))
+        if all(leaf in known for leaf in leaves(over.outer.simplify(total))):
+            yield rule, relation(op, over.total(extreme), total)
 
 
 def _terms(found: list[Node], over: Range) -> Iterator[Node]:

@@ -86,6 +86,9 @@ def by_chords(goal: Inequality) -> bool:
         uses = _uses(goal.written, pattern, hole, goal.scope)
         centre = [use for use in uses if use.point == mean and not use.over]
         others = [use for use in uses if use not in centre]
+        # A random point inside a moment is averaged over, and is no value of a variable.
+        if any(goal.scope.is_random(use.point) for use in uses):
+            continue
         if len(centre) == 1 and (len(others) > 1 or any(use.over for use in others)):
             tried += 1
             if tried <= _MOST_PATTERNS and _is_jensen(goal, pattern, hole, centre[0], others):

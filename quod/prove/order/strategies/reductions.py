@@ -1,6 +1,6 @@
 """Strategies that turn an inequality into simpler ones by undoing its outermost operation."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from quod.prove.algebra import spectral
 from quod.prove.order.aggregates import Range, letters_of, ranges_of
@@ -39,7 +39,7 @@ def by_witness(goal: Inequality) -> bool:
     scope, values = goal.scope, {}
     for leaf in leaves(goal.gap):
         if leaf.op in ("max_over", "min_over") and not any(map(is_infinite, leaf.args[1:3])):
-            scope, values[leaf] = with_witness(leaf, scope)
+            scope, _, values[leaf] = with_witness(leaf, scope)
     return (
         bool(values)
         and goal.follows_from(with_values(goal.gap, values), scope, cost=0)
@@ -63,28 +63,30 @@ def by_logarithms(goal: Inequality) -> bool:
     return logs is not None and goal.follows_from(logs) and cited(goal.scope, "the logarithm is increasing")
 
 
-def by_inverse_function(goal: Inequality) -> bool:
-    """Free a sum from the logarithm or the root around it."""
-    scope = goal.scope
+def _isolated(goal: Inequality, wanted: Callable[[Node], bool]) -> Iterator[tuple[Node, int, Node]]:
+    """A wanted factor with a sum inside, a sign and a level: the gap has the sign of sign (factor − level)."""
     for term in terms(goal.gap):
         for factor, weight in cofactors(term):
-            base, exponent = as_power(factor)
-            is_log = is_call(factor, "log")
-            inside = factor.args[0] if is_log else base
-            if not (is_log or 0 < exponent < 1) or not any(map(ranges_of, leaves(inside))):
-                continue
-            sign = next((s for s in (1, -1) if scope.evident(relation("gt", mul(s, weight), 0))), 0)
-            if not sign:
-                continue
-            level = scope.simplify(divide(sub(term, goal.gap), weight))
-            if is_log:
-                shown = goal.follows_from(mul(sign, sub(inside, apply("exp", level))))
-            else:
-                reachable = sign > 0 or goal.follows_from(level, strict=False)
-                size = level if scope.evident(relation("ge", level, 0)) else apply("abs", level)
-                shown = reachable and goal.follows_from(mul(sign, sub(inside, power(size, 1 / exponent))))
-            if shown:
-                return cited(scope, "the logarithm is increasing" if is_log else "roots are increasing")
+            for sign in (1, -1) if wanted(factor) and any(map(ranges_of, leaves(factor))) else ():
+                if goal.scope.evident(relation("gt", mul(sign, weight), 0)):
+                    yield factor, sign, goal.scope.simplify(divide(sub(term, goal.gap), weight))
+
+
+def by_exponentiating(goal: Inequality) -> bool:
+    return any(
+        goal.follows_from(mul(sign, sub(log.args[0], apply("exp", level))))
+        for log, sign, level in _isolated(goal, lambda factor: is_call(factor, "log"))
+    ) and cited(goal.scope, "the logarithm is increasing")
+
+
+def by_raising(goal: Inequality) -> bool:
+    """Free a sum from the root around it."""
+    for root, sign, level in _isolated(goal, lambda factor: 0 < as_power(factor)[1] < 1):
+        inside, exponent = as_power(root)
+        size = level if goal.scope.evident(relation("ge", level, 0)) else apply("abs", level)
+        reachable = sign > 0 or goal.follows_from(level, strict=False)
+        if reachable and goal.follows_from(mul(sign, sub(inside, power(size, 1 / exponent)))):
+            return cited(goal.scope, "roots are increasing")
     return False
 
 
