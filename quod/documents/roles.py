@@ -193,7 +193,8 @@ class Roles:
             return self._premise(relation)
         if self._judging.is_firm(relation):
             return self._premise(relation) if setting.is_led and _sets_free_symbol(found) else found
-        if is_named and not found.fails:
+        is_logged = relation.sign == "=" and relation.left.row[0].text in (r"\log", r"\ln")
+        if (is_named or (is_logged and is_name(relation.left.row[1:]))) and not found.fails:
             return ASSUMED
         if relation.has_zero and _has_derivative(relation.left.row + relation.right.row):
             return self._premise(relation)

@@ -19,6 +19,7 @@ class Charity(Enum):
     IDEMPOTENT = auto()
     CENTRED = auto()
     SAME_INDEX = auto()
+    MOMENTS = auto()  # μ is the mean of what is random, and σ² its variance
     NUMBERS = auto()  # no shapes fit as written, but what holds of arrays holds of numbers too
 
 

@@ -1,5 +1,6 @@
 r"""What notation means when the author does not say: `\bar{x}` is a mean, `\sigma(z)` logistic."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from quod.documents.terms.term import Kind, Row, Term, name, rewrite, show, walk
 from quod.documents.terms.vocabulary import letter_of
 from quod.tree.plain import plain_name
 
+_METHODS = re.compile(r"(\\text\{)?(MLE?|MAP|O?LS|opt|ridge)\}?", re.IGNORECASE)
 _ESTIMATES = (r"\hat{", r"\tilde{")
 
 
@@ -24,7 +26,13 @@ def unaccented(text: str) -> str:
 
 
 def without_accents(row: Row) -> Row:
-    return rewrite(row, lambda terms: tuple(term.but(text=unaccented(term.text)) for term in terms))
+    r"""With `\mu` for `\hat{\mu}` and for `\mu_{ML}`."""
+
+    def plain(term: Term) -> Term:
+        is_estimate = _METHODS.fullmatch(show(term.sub).replace(" ", ""))
+        return term.but(text=unaccented(term.text), sub=() if is_estimate else term.sub)
+
+    return rewrite(row, lambda terms: tuple(map(plain, terms)))
 
 
 def conventions(use: Term, notes: Notes) -> Iterator[Definition]:

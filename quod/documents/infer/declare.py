@@ -38,6 +38,8 @@ def declarations(reading: Reading, charities: frozenset[Charity], laws: dict[str
         elif not laws:
             lines += _random(reading, key, traits_with(charities, key, reading, is_random=True))
     lines += [_drawn(reading, key, laws[reading.symbols.uses[key][0].text]) for key in random if laws]
+    if Charity.MOMENTS in charities and not laws:
+        lines += (line for key in random for line in _moments(reading, key, key is random[0]))
     if Charity.USUAL in charities:
         lines += [_subject(reading, key) + r" \text{ iid}" for key in random if key.indices == 1 and not laws]
         groups = [[key] for key in random if key.indices == 1 and laws] + [random] * (len(random) > 1)
@@ -92,6 +94,15 @@ def _random(reading: Reading, key: Key, traits: set[str]) -> Iterator[str]:
         yield r"\mathbb{{E}}[{}] = 0{}".format(*_member(key))
     if _bounds(traits) and not sizes:
         yield f"{subject} {_bounds(traits)}"
+
+
+def _moments(reading: Reading, key: Key, is_first: bool) -> Iterator[str]:
+    member, each = _member(key)
+    for label in ("_" + key.stem, *[""] * is_first):
+        if Key(r"\mu" + label, 0) in reading.symbols.uses:
+            yield rf"\mathbb{{E}}[{member}] = \mu{label}{each}"
+        if Key(r"\sigma" + label, 0) in reading.symbols.uses and not _sizes(reading, key)[1]:
+            yield rf"\operatorname{{Var}}({member}) = \sigma{label}^2{each}"
 
 
 def _drawn(reading: Reading, key: Key, law: Row) -> str:

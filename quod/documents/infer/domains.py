@@ -49,6 +49,8 @@ def traits_by_use(rows: list[Row], symbols: Symbols) -> dict[Key, set[str]]:
                         )
             elif term.call and (support := _SUPPORTS.get(term.text.lower()[:9])):
                 mark(term.call[0], support)
+            elif term.text in ("I", r"\mathbf{1}") and len(term.sub) == 1:
+                mark(term.sub[0], "integer")
             elif term.text == r"\Gamma":
                 for inner in walk(term.call):
                     mark(inner, "positive")

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from quod.documents.infer.conventions import unaccented, without_accents
+from quod.documents.infer.conventions import without_accents
 from quod.documents.infer.declare import declarations
 from quod.documents.infer.expand import Expander, Pair, identity
 from quod.documents.infer.forms import Form, forms, truncated
@@ -19,7 +19,7 @@ from quod.documents.infer.trial import Effort, Trial
 from quod.documents.relations import Finding, Relation, undecided
 from quod.documents.steps import Decide
 from quod.documents.terms.plain import in_words
-from quod.documents.terms.term import Kind, free_names, show, sign, walk
+from quod.documents.terms.term import Kind, show, sign, walk
 from quod.documents.terms.vocabulary import MOMENTS
 from quod.errors import ReadError
 from quod.read import read_expression, read_givens, read_readings
@@ -137,7 +137,13 @@ class Judge:
                 continue
             can_blame = form.is_exact and not draft.is_lossy and not self._blamed
             is_close = left == right or (self._uneven < 3 and (left <= right or right <= left or has_moments))
-            effort = Effort.THOROUGH if is_close and can_blame else Effort.USUAL if is_close else Effort.BRIEF
+            effort = (
+                Effort.THOROUGH
+                if is_close and (can_blame or has_moments)
+                else Effort.USUAL
+                if is_close
+                else Effort.BRIEF
+            )
             found = self._trial.run([row], coarse, partial(_claims, form), self._conditions, effort)
             is_fair = can_blame and (left == right or (is_close and self._is_even(found)))
             found = replace(found, reading=found.reading + (form.note,) * bool(form.note))
@@ -193,12 +199,19 @@ def _plain(relation: str) -> str:
 
 def _with_accents_merged(pair: Pair) -> Iterator[Pair]:
     r"""Where a step has both `\hat{w}` and `w`, they may be the same."""
-    first, second = free_names(pair.first), free_names(pair.second)
-    twins = {
-        text for text in first | second if unaccented(text) != text and unaccented(text) in first | second
-    }
+    first, second = (
+        {
+            identity(term): identity(without_accents((term,))[0])
+            for term in walk(row)
+            if term.kind is Kind.NAME and not term.call
+        }
+        for row in (pair.first, pair.second)
+    )
+    twins = [
+        {own, plain} for own, plain in (first | second).items() if own != plain and plain in first | second
+    ]
     # Two that each side keeps apart are two.
-    if any(not {text, unaccented(text)} <= first & second for text in twins):
+    if any(not both <= first.keys() & second.keys() for both in twins):
         yield replace(pair, first=without_accents(pair.first), second=without_accents(pair.second))
 
 

@@ -94,12 +94,13 @@ class Reading:
 
         for row in self.rows:
             visit(row, outside)
-        return {
+        found = {
             key
             for key, traits in self.traits.items()
             if key in inside - outside and key.indices != FUNCTION and not self.counts(key)
             if "random" in traits or not ("fixed" in traits or self.layout.kinds[key] == MATRIX)
         }
+        return {key for key in found if not key.stem.startswith((r"\mu", r"\sigma"))} or found
 
     def _free_indices(self, rows: list[Row]) -> list[str]:
         scripted = [use for uses in self.symbols.uses.values() for use in uses]

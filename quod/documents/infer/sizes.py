@@ -57,7 +57,7 @@ def name_sizes(layout: Layout, symbols: Symbols, notes: Notes) -> dict[Size, str
             used = {*names.values(), *indices}
             letters = _COUNTS if is_count else _DIMENSIONS
             own = [name for name in letters if name not in used and _is_number(name, layout, symbols)]
-            own = [name for name in own if name != "p" or r"\pi" in symbols.free]
+            own = [name for name in own if name != "p" or name in symbols.counts or r"\pi" in symbols.free]
             names[size] = (
                 size
                 if isinstance(size, str)

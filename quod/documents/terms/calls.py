@@ -2,10 +2,21 @@
 
 import re
 from collections.abc import Container
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from quod.documents.terms import vocabulary as known
-from quod.documents.terms.term import TRANSPOSE, Kind, Row, Term, bracketed, rewrite, show, split, walk
+from quod.documents.terms.term import (
+    TRANSPOSE,
+    Kind,
+    Row,
+    Term,
+    bracketed,
+    every_row,
+    rewrite,
+    show,
+    split,
+    walk,
+)
 
 SEPARATORS = (",", ";", r"\mid", r"\parallel")
 EVENTS = frozenset({"=", "<", ">", r"\le", r"\ge", r"\ne", r"\in"})
@@ -25,7 +36,9 @@ def with_calls(row: Row, functions: Container[str], values: Container[str], prim
     def fold(terms: Row) -> Row:
         folded: list[Term] = []
         for written in terms:
-            term = _operator(written)
+            term = _operator(
+                written.but(text=r"\mathbb{E}") if has_means and written.text == "E" else written
+            )
             joined = _joined(folded[-1], term, functions, values, primes) if folded else None
             folded[len(folded) - bool(joined) :] = [joined or term]
         scripted = (
@@ -33,6 +46,8 @@ def with_calls(row: Row, functions: Container[str], values: Container[str], prim
         )
         return tuple(_transposed(term) if primes else _primed(term) for term in scripted)
 
+    # Beside `E[...]`, the `E` of `EX` is an expectation too.
+    has_means = any(a.text == "E" and b.text == "[" for terms in every_row([row]) for a, b in pairwise(terms))
     has_transposes = any(TRANSPOSE in term.sup for term in walk(row))
     return rewrite(row, fold)
 
