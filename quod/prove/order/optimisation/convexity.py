@@ -57,6 +57,7 @@ def behaves(name: str, variable: Node, body: Node, scope: Scope) -> bool:
             _as_quadratic,
             _by_second_derivative,
             _by_midpoints,
+            _by_rising_slope,
         )
     if variable.shape:
         return False

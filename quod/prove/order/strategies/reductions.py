@@ -64,12 +64,17 @@ def by_logarithms(goal: Inequality) -> bool:
 
 
 def _isolated(goal: Inequality, wanted: Callable[[Node], bool]) -> Iterator[tuple[Node, int, Node]]:
-    """A wanted factor with a sum inside, a sign and a level: the gap has the sign of sign (factor − level)."""
+    """A factor with a sum inside, a sign and a level: the gap has the sign of sign (factor − level)."""
+    weights: dict[Node, list[Node]] = {}
     for term in terms(goal.gap):
         for factor, weight in cofactors(term):
-            for sign in (1, -1) if wanted(factor) and any(map(ranges_of, leaves(factor))) else ():
-                if goal.scope.evident(relation("gt", mul(sign, weight), 0)):
-                    yield factor, sign, goal.scope.simplify(divide(sub(term, goal.gap), weight))
+            if wanted(factor) and any(map(ranges_of, leaves(factor))):
+                weights.setdefault(factor, []).append(weight)
+    for factor in sorted(weights, key=lambda factor: len(factor.key), reverse=True):
+        weight = add(*weights[factor])
+        for sign in (1, -1):
+            if goal.scope.evident(relation("gt", mul(sign, weight), 0)):
+                yield factor, sign, goal.scope.simplify(sub(factor, divide(goal.gap, weight)))
 
 
 def by_exponentiating(goal: Inequality) -> bool:
