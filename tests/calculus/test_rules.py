@@ -44,6 +44,7 @@ CASES = [
     ("asymptotic", "", r"\lim_{x \to 0«^+|»} |x| / x = 1"),
     ("asymptotic", r"r \in «(-1, 1)|[-1, 1)»", r"\lim_{k \to \infty} r^k = 0"),
     ("asymptotic", r"t \in \mathbb{R}", r"\lim_{s \to \infty} \log(1 + e^{s t}) / s = «\max(t, 0)|t»"),
+    ("differentiation", "", r"\lim_{y \to 0} \frac{d}{dy} «\sin y¦|y|» = 1"),
     ("asymptotic", "", r"\lim_{x \to 0«^+|»} 1 / x = \infty"),
     ("asymptotic", "", r"\lim_{k \to \infty} \frac{k!}{\sqrt{«2|» \pi k} (k / e)^k} = 1"),
 ]

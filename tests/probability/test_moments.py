@@ -83,6 +83,18 @@ def test_the_member_at_a_random_index_may_have_another_law(law):
 
 
 @pytest.mark.parametrize(
+    ("given", "claim"),
+    [
+        (r"p_1, \dots, p_K {} 0; J \sim \text{{Categorical}}(p_1, \dots, p_K)", r"\mathbb{E}[1 / p_J] = K"),
+        (r"p {} 0; p < 1; X \sim \text{{Bernoulli}}(p)", r"\mathbb{E}[1 / (1 - p + (2 p - 1) X)] = 2"),
+    ],
+)
+def test_a_value_of_no_mass_adds_nothing(given, claim):
+    assert proof(given.format(">"), claim)
+    assert not proof(given.format(r"\ge"), claim)
+
+
+@pytest.mark.parametrize(
     "moment", [r"\mathbb{E}[1/Z]", r"\mathbb{E}[e^{Z^2}]", r"\mathbb{E}[Z/W]", r"\operatorname{Var}(Z^{-2})"]
 )
 def test_nothing_is_proved_of_a_moment_that_does_not_exist(moment):

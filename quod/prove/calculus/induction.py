@@ -42,7 +42,9 @@ def _counters(goal: Node, scope: Scope) -> list[Node]:
 
 def _least(n: Node, scope: Scope) -> Node | None:
     bounds = [fact.args for fact in scope.facts if fact.op in ORDERS and n in fact.args]
-    candidates = {side for sides in bounds for side in sides if n.name not in side.free}
+    candidates = {
+        side for sides in bounds for side in sides if n.name not in side.free and not scope.is_random(side)
+    }
     candidates |= {number(side.value + 1) for side in candidates if side.op == "number"}
     best = None
     for candidate in sorted(candidates, key=lambda side: side.key):

@@ -75,7 +75,7 @@ def _domain(
     for need in needs(body, near):
         condition = need.condition
         if need.kind == "exists":
-            if not scope.attempt.procedures.exists(condition, need.scope):
+            if not is_defined(condition, need.scope.assuming(*known.facts[len(near.facts) :])):
                 return None
         elif not need.scope.evident(condition):
             settled = _eventually(condition, x, point, side, scope, known)

@@ -16,6 +16,7 @@ from quod.prove.calculus.terms import (
     sign_of,
     summands,
 )
+from quod.prove.defined import is_defined
 from quod.prove.probability.events import event_of
 from quod.prove.probability.laws import Law
 from quod.prove.scope import Scope, is_infinite
@@ -42,8 +43,12 @@ from quod.tree.walk import conjuncts, substitute
 
 def average(body: Node, x: Node, law: Law, scope: Scope) -> Node | None:
     """`scope` has `x` as a symbol that is not random."""
+    inside = scope.assuming(law.support(x))
+    # The body may be undefined at a value of no mass, and must not cancel against that mass.
+    if law.discrete and not is_defined(body, inside):
+        return None
     values = []
-    for term in summands(scope.assuming(law.support(x)).simplify(body)):
+    for term in summands(inside.simplify(body)):
         constants, varying = partition(factors(term), lambda part: x.name in part.free)
         core = mul(*varying)
         value = _by_cdf(core, x, law, scope) or _by_table(core, x, law, scope) if varying else ONE

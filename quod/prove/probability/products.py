@@ -21,7 +21,13 @@ from quod.prove.probability.existence import MayNotExist, absolutely, moderate, 
 from quod.prove.probability.laws import Law, law_of
 from quod.prove.probability.linearity import IndependentTerms, Linear, independent_sum
 from quod.prove.probability.model import Model, apart, draws_in
-from quod.prove.probability.rewriting import by_interpolation, by_point_events, by_symmetry, stands_alone
+from quod.prove.probability.rewriting import (
+    by_interpolation,
+    by_point_events,
+    by_symmetry,
+    defined_at,
+    stands_alone,
+)
 from quod.prove.probability.stated import speaks_of_members
 from quod.prove.probability.tower import by_stated_conditional, by_tower
 from quod.prove.probability.vectors import (
@@ -189,6 +195,8 @@ def _by_integrating_out(parts: list[Node], scope: Scope) -> Node | None:
             continue
         inner, x, body = found
         if (values := model.values(draw)) and law.discrete:
+            if not defined_at(body, x, values, scope):
+                continue
             scope.cite("enumerating the values")
             return expect(add(*(mul(law.density(v), substitute(body, {x.name: v})) for v in values)), scope)
         if absolutely(term, scope) and (value := average(body, x, law, inner)):

@@ -9,6 +9,7 @@ from quod.prove.calculus.terms import (
     natural,
     summands,
 )
+from quod.prove.defined import is_defined
 from quod.prove.probability.averaging import in_terms_of
 from quod.prove.probability.events import event_of, indicator_of
 from quod.prove.probability.existence import moderate
@@ -34,6 +35,11 @@ def stands_alone(draw: Draw, term: Node, scope: Scope) -> tuple[Scope, Node, Nod
     return None if draw in draws_in(body, inner) else (inner, x, body)
 
 
+def defined_at(body: Node, x: Node, values: list[Node], scope: Scope) -> bool:
+    """A claim need not be defined at a value that has no probability, but a sum over the values must be."""
+    return all(is_defined(substitute(body, {x.name: value}), scope) for value in values)
+
+
 def by_interpolation(parts: list[Node], scope: Scope) -> Node | None:
     """A function of a number with few values is a polynomial in it, of a lower degree than their count."""
     model, term = Model.of(scope), mul(*parts)
@@ -44,6 +50,8 @@ def by_interpolation(parts: list[Node], scope: Scope) -> Node | None:
         _, x, body = found
         own = [as_power(part) for part in factors(body) if x.name in part.free]
         if len(own) == 1 and own[0][0] == x and 0 < (natural(own[0][1]) or 0) < len(values):
+            continue
+        if not defined_at(body, x, values, scope):
             continue
         node = model.node(draw)
         terms = (
@@ -69,7 +77,7 @@ def by_point_events(parts: list[Node], scope: Scope) -> Node | None:
         if plain.op == "gt" and evident(scope, "ge", quantity, level):
             return mul(sub(1, indicator(relation("eq", quantity, level))), others)
         if plain.op == "eq" and (fixed := replaced(others, {quantity: level}, MOMENTS)) != others:
-            return mul(part, fixed)
+            return mul(part, fixed) if is_defined(fixed, scope) else None
     return None
 
 
