@@ -5,7 +5,7 @@ from enum import Enum, auto
 from quod.documents.infer.reading import Reading
 from quod.documents.infer.shapes import MATRIX, NUMBER
 from quod.documents.infer.symbols import Key
-from quod.documents.terms.term import show
+from quod.documents.terms.term import TRANSPOSE, Term, every_row, show
 from quod.documents.terms.vocabulary import letter_of
 
 
@@ -50,7 +50,9 @@ def traits_with(charities: frozenset[Charity], key: Key, reading: Reading, is_ra
     if Charity.USUAL in charities and is_matrix:
         said = reading.notes.mentioned & {"symmetric", "positive definite", "positive semidefinite"}
         is_inverted = any(show(use.sup) == "- 1" for use in uses)
-        if said or (not is_described and (letter in _COVARIANCES or is_inverted)):
+        if said or (
+            not is_described and (letter in _COVARIANCES or is_inverted or _weighs(uses[0], reading))
+        ):
             traits.add("positive definite")
     if Charity.USUAL in charities and kind == NUMBER and not is_random and "integer" not in traits:
         traits.add("chance")
@@ -60,3 +62,12 @@ def traits_with(charities: frozenset[Charity], key: Key, reading: Reading, is_ra
         trait for charity, (trait, letters) in _CUSTOMS.items() if charity in charities and letter in letters
     }
     return traits | (offered - unfit)
+
+
+def _weighs(matrix: Term, reading: Reading) -> bool:
+    r"""Whether it is the `W` of `r^\top W r` or `X^\top W X`."""
+    return matrix.text == "W" and any(
+        middle.text == matrix.text and TRANSPOSE in before.sup and before.but(sup=()) == after
+        for row in every_row(reading.rows)
+        for before, middle, after in zip(row, row[1:], row[2:], strict=False)
+    )

@@ -1,6 +1,6 @@
 r"""Symbols that hide what they depend on: an author who writes `\partial y / \partial z` means `y(z)`."""
 
-from quod.documents.terms.term import Kind, Row, Term, free_names, rewrite, show, walk
+from quod.documents.terms.term import Kind, Row, Term, bracketed, free_names, rewrite, show, walk
 
 
 def reached(derivative: Term) -> set[str]:
@@ -36,3 +36,21 @@ def with_dependence(rows: list[Row]) -> list[Row]:
         )
 
     return [rewrite(row, lambda terms: tuple(map(applied, terms))) for row in rows]
+
+
+def by_inverses(row: Row, whole: Row) -> Row:
+    r"""Where the step differentiates by `\Sigma^{-1}`, that is a symbol, and `\Sigma` its inverse."""
+    variables = (part for term in walk(whole) if term.is_derivative for part in term.parts[0])
+    inverted = {
+        part.text: part.sup for part in variables if part.kind is Kind.NAME and show(part.sup) == "- 1"
+    }
+
+    def swapped(term: Term) -> Term:
+        if term.text not in inverted or term.kind is not Kind.NAME:
+            return term
+        symbol = term.but(text=rf"\tilde{{{term.text}}}", sup=())
+        if term.sup == inverted[term.text]:
+            return symbol
+        return bracketed((symbol.but(sup=inverted[term.text]),)).but(sup=term.sup)
+
+    return rewrite(row, lambda terms: tuple(map(swapped, terms))) if inverted else row

@@ -2,10 +2,12 @@ r"""Turn a relation into plain claims: `\propto`, added constants, `O(\epsilon^2
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from math import factorial
 
 from quod.documents.infer.bars import evaluated
+from quod.documents.infer.dependence import by_inverses
 from quod.documents.infer.opaque import is_built_in
 from quod.documents.infer.values import with_weights
 from quod.documents.terms import vocabulary as known
@@ -49,16 +51,18 @@ class Form:
 def forms(left: Row, relation: str, right: Row, subject: Row) -> Iterator[Form]:
     left, right = _with_columns(evaluated(left, right)), _with_columns(evaluated(right, left))
     left, right = with_weights(left, left + right), with_weights(right, left + right)
+    left, right = by_inverses(left, left + right), by_inverses(right, left + right)
     small = _order_of(left + right)
     if small:
         left, right = _without_orders(left), _without_orders(right)
     has_constant = any(_CONSTANT.fullmatch(term.text) for term in left + right)
     if relation == r"\propto" or has_constant:
         left, right = _without_constants(left), _without_constants(right)
-        for variable in _variables(subject):
-            yield _up_to_constant(left, right, variable, "+" if has_constant else r"\cdot")
-            if not has_constant:
-                yield _up_to_constant(left, right, variable, "+")
+        operators = (
+            ["+"] if has_constant else [r"\cdot", "+"]
+        )  # authors write `\propto` between logarithms too
+        guesses = (_up_to_constant(left, right, *guess) for guess in product(_variables(subject), operators))
+        yield from (replace(form, is_exact=form.is_exact and not at) for at, form in enumerate(guesses))
         return
     is_loose = relation not in ("=", r"\equiv")
     relation = "=" if relation in (r"\equiv", r"\approx") else relation

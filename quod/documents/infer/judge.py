@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from quod.documents.infer.conventions import without_accents
 from quod.documents.infer.declare import declarations
+from quod.documents.infer.drift import with_accents_merged, without_sample_index
 from quod.documents.infer.expand import Expander, Pair, identity
 from quod.documents.infer.forms import Form, forms, truncated
 from quod.documents.infer.notes import Notes
@@ -115,9 +115,10 @@ class Judge:
     def _spellings(self, pair: Pair) -> Iterator[Pair]:
         blamed = self._blamed
         yield pair
-        yield from _with_accents_merged(pair)
+        yield from with_accents_merged(pair)
         if self._blamed is not blamed:
             yield from (Pair(*rows, pair.used) for rows in other_reaches(pair.first, pair.second))
+        yield without_sample_index(pair)
 
     def _form(self, form: Form, pair: Pair) -> Finding | None:
         row = (*form.left, sign(form.sign), *form.right)
@@ -197,24 +198,6 @@ def _plain(relation: str) -> str:
     return "=" if "=" in relation or relation == r"\equiv" else relation
 
 
-def _with_accents_merged(pair: Pair) -> Iterator[Pair]:
-    r"""Where a step has both `\hat{w}` and `w`, they may be the same."""
-    first, second = (
-        {
-            identity(term): identity(without_accents((term,))[0])
-            for term in walk(row)
-            if term.kind is Kind.NAME and not term.call
-        }
-        for row in (pair.first, pair.second)
-    )
-    twins = [
-        {own, plain} for own, plain in (first | second).items() if own != plain and plain in first | second
-    ]
-    # Two that each side keeps apart are two.
-    if any(not both <= first.keys() & second.keys() for both in twins):
-        yield replace(pair, first=without_accents(pair.first), second=without_accents(pair.second))
-
-
 def _alone(nodes: list[Node], givens: Givens) -> list[tuple[Node, Givens]]:
     return [(nodes[0], givens)]
 
@@ -231,7 +214,7 @@ def _implications(is_equation: bool, nodes: list[Node], givens: Givens) -> list[
     """Solving an equation keeps its solutions, so either direction will do."""
     new, old = nodes
     # With other equations assumed, the earlier one may hold whatever the step says.
-    is_alone = is_equation and not any(fact.op == "eq" for fact in givens.facts)
+    is_alone = is_equation and all(fact.op != "eq" or fact.args[1].op == "identity" for fact in givens.facts)
     directions = [(new, old), (old, new)] if is_alone else [(new, old)]
     solved = [(put, givens) for claim, fact in directions if is_equation and (put := _put_into(claim, fact))]
     return solved[:1] or [(claim, givens.assuming(fact)) for claim, fact in directions]
