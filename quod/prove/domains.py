@@ -230,8 +230,8 @@ class _Walk:
             inner, fresh = self.scope.fresh(variable, integer=distant)
             inner = inner.assuming(relation("ge", fresh, 1)) if distant else inner
             for need in needs(instance(node, fresh), inner):
-                closed = need.close(need.condition)
-                if need.kind != "exists" and closed and fresh.name not in closed.free:
+                closed = None if need.kind == "exists" else need.close(need.condition)
+                if closed and fresh.name not in closed.free:
                     yield need
             yield Need("exists", node, self.scope)
             return
