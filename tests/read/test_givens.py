@@ -112,3 +112,10 @@ def test_kinds_of_symbol():
 def test_only_the_givens_that_bear_on_a_claim_are_stated():
     lines = stated(GIVENS, about=read_claim(r"p \|r\| \ge 0", GIVENS))
     assert list(map(str, lines)) == ["X ∈ ℝ^(n × d)", "w ∈ ℝ^d", "y ∈ ℝⁿ", "r := y - X w", "0 < p < 1"]
+
+
+def test_a_categorical_law_declares_its_probabilities():
+    law = r"C \sim \text{Categorical}(p_1, \dots, p_K)"
+    declared = read_givens([r"p_1, \dots, p_K \in \mathbb{R}", law])
+    assert read_givens([law]).symbols == declared.symbols
+    assert read_givens([law, r"p \in \Delta_K"]).symbols.keys() == {"K", "p", "C"}

@@ -45,6 +45,11 @@ def _declare_parameters(parser: Declarer, law: str | None) -> None:
     below, _ = parser.scripts()
     stretch = below if law == "chi2" and below else (parser.at + 1, parser.token.partner)
     parser.seek(start)
+    if law == "categorical" and stretch[1] > 0:
+        for family in read_subjects(parser, stretch) or ():
+            if family.last and parser.is_new(family.token):
+                parser.defer(family)
+                parser.declare(family, ())
     parts = parser.split(stretch) if law not in (None, "categorical") and stretch[1] > 0 else []
     squared = bool(parts) and parser.texts((stretch[1] - 4, stretch[1])) == ["^", "{", "2", "}"]
     if law == "normal" and not (squared and len(parts) == 2 and parts[1][1] - parts[1][0] == 5):

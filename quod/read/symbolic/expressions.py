@@ -11,6 +11,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from quod.errors import LimitError, ReadError, ShapeError
 from quod.read import arrays, names
 from quod.read.grammar import Grammar
+from quod.read.hiding import without_hidden_ties
 from quod.read.limits import MAX_DIGITS, within_limits
 from quod.read.symbolic.names import declared_name, name_of
 from quod.read.symbolic.statements import Statements
@@ -291,4 +292,4 @@ def read_statement(value: Any, givens: Givens) -> Node:
         raise ReadError(error.message) from None
     if not node.is_proposition:
         raise ReadError("expected a relation, such as `quod.Eq(left, right)`, not an expression")
-    return within_limits(node)
+    return without_hidden_ties(givens, within_limits(node))
