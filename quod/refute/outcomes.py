@@ -31,7 +31,8 @@ def typical_outcomes(sources: list[Source], draws: Draws) -> Iterator[tuple[Outc
     """Each is a value for every source, and then balls around the values of the continuous ones."""
     if len(sources) == 1 and isinstance(only := sources[0], Finite):
         for k, weight in enumerate(only.weights):
-            yield from [({only: fmpq(k)}, {only: fmpq(k)})] if sign(expectation(weight)) == 1 else []
+            if sign(expectation(weight)) == 1:
+                yield {only: fmpq(k)}, {only: fmpq(k)}
         return
     if any(source.parents for source in sources):
         raise Unknown("outcomes of a law with random parameters cannot be listed")

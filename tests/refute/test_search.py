@@ -138,6 +138,12 @@ def test_a_limit_in_the_size_of_a_family_is_left_open():
     assert (found.counterexample, found.points) == (None, 0) and "cannot vary" in found.reason
 
 
+def test_a_simulated_probability_refutes_and_says_so_but_not_through_cancellation():
+    given = r"U, V, W \overset{\text{iid}}{\sim} \text{Uniform}(0, 1)"
+    assert "simulated" in searched(r"\Pr(\sin(9 U V) > W U) = 0.9", given).counterexample.note
+    assert searched(r"\Pr(e^{500 + U V} (1 - \Phi(9 + U V)) > 1) = 1", given).counterexample is None
+
+
 def test_an_estimate_alone_neither_refutes_nor_confirms():
     found = searched(r"\lim_{n \to \infty} \left(\sum_{k=1}^n \frac{1}{k} - \log n\right) = 0")
     assert (found.counterexample, found.points) == (None, 0) and "estimates" in found.reason

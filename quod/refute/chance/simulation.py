@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from math import log, sqrt
 from typing import Any
 
-from flint import arb
+from flint import arb, fmpq
 
 from quod.refute.chance.sources import Coordinate, Finite, Named, Source, sources_of
 from quod.refute.exact import floats, terms
 from quod.refute.exact.meter import Unknown, meter, spend
-from quod.refute.exact.reals import Real, is_real, to_float
+from quod.refute.exact.reals import Real, is_exactly, is_real, to_float
 from quod.refute.exact.terms import Scalar, unknowns_of
 from quod.tables.distributions import DISTRIBUTIONS
 
 DRAWS = 100_000
 # For one interval; a search has work for fewer than a hundred of them.
 _ERROR_RATE = 1e-12
+_AUDITED = 200
 _NO_METHOD = "an expectation could not be computed"
 
 
@@ -41,6 +42,14 @@ def _sample(rng: Any, source: Source, drawn: dict[Any, Any]) -> None:
         drawn[source] = DISTRIBUTIONS[source.name].sample(
             rng, DRAWS, *centre, *map(to_float, source.parameters)
         )
+
+
+def _audit(condition: Scalar, drawn: dict[Any, Any], values: Any) -> None:
+    """Floats can cancel or overflow unnoticed, so some of the draws are decided again in balls."""
+    for k in range(_AUDITED):
+        outcome = {source: fmpq(*float(column[k]).as_integer_ratio()) for source, column in drawn.items()}
+        if values[k] in (0, 1) and not is_exactly(terms.substitute(condition, outcome), fmpq(int(values[k]))):
+            raise Unknown(_NO_METHOD)
 
 
 def simulate(term: Scalar, bounded: bool) -> Real:
@@ -69,6 +78,7 @@ def simulate(term: Scalar, bounded: bool) -> Real:
     values = floats.evaluate(term, drawn, doubt=1e-9 if bounded else 0.0)
     meter().simulated = True
     if bounded:
+        _audit(term, drawn, values)
         doubtful = float(np.isnan(values).mean())
         reach = sqrt(log(2 / _ERROR_RATE) / (2 * DRAWS))
         return arb(float(np.nansum(values)) / DRAWS + doubtful / 2, reach + doubtful / 2)

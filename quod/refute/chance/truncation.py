@@ -41,7 +41,8 @@ def _bound(term: Scalar, counts: list[Named]) -> Scalar:
 
 def _head(count: Named) -> tuple[list[tuple[Real, Real]], Real]:
     """Its first values with their masses, and the mass that is left."""
-    head, left = [], arb(1)
+    head: list[tuple[Real, Real]] = []
+    left = arb(1)
     while not left < _TAIL:
         if len(head) > 300:
             raise Unknown(_NO_BOUND)

@@ -12,13 +12,15 @@ from quod.refute.evaluate.algebra import extreme, squared_norm, sum_of
 from quod.refute.evaluate.scope import LONG_RANGE, Scope, Value
 from quod.refute.exact import matrices, terms
 from quod.refute.exact.matrices import Matrix, as_matrix, entrywise
-from quod.refute.exact.meter import Unknown
+from quod.refute.exact.meter import Undefined, Unknown
 from quod.refute.exact.reals import INFINITY, ONE, ZERO, is_exactly, is_whole, whole
 from quod.refute.exact.slopes import differentiation
 from quod.refute.exact.terms import Scalar, Variable, apply, greater
 from quod.tree import build
 from quod.tree.node import Node
 from quod.tree.walk import variable_of
+
+_SIGNED_FACTORS = 20  # of an infinite product; the rest are taken through their logarithms
 
 
 def _neumann(scope: Scope, index: Node, body: Node) -> tuple[Node, Node, Matrix] | None:
@@ -50,10 +52,18 @@ def _sum(scope: Scope, node: Node, index: Node, low: Node, high: Node, body: Nod
 
 
 def _product(scope: Scope, _: Node, index: Node, low: Node, high: Node, body: Node) -> Scalar:
-    if scope(high) is INFINITY:
-        k = Variable()
-        return apply("exp", long_sum(apply("log", scope.binding(index, k)(body)), k, scope(low), INFINITY))
-    return terms.product([inner(body) for inner in scope.over(index, low, high)])
+    if scope(high) is not INFINITY:
+        return terms.product([inner(body) for inner in scope.over(index, low, high)])
+    k, first = Variable(), whole(scope(low))
+    factor = scope.binding(index, k)(body)
+    if not terms.unknowns_of(factor) <= {k}:
+        raise Unknown("an infinite product inside another operator")
+    head = terms.product([terms.substitute(factor, {k: fmpq(first + j)}) for j in range(_SIGNED_FACTORS)])
+    try:
+        logarithm = long_sum(apply("log", factor), k, fmpq(first + _SIGNED_FACTORS), INFINITY)
+    except Undefined as error:
+        raise Unknown("the factors of an infinite product are not all positive") from error
+    return ZERO if logarithm is -INFINITY else head * apply("exp", logarithm)
 
 
 def _extreme_over(scope: Scope, node: Node, index: Node, low: Node, high: Node, body: Node) -> Scalar:

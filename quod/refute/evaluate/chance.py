@@ -71,7 +71,10 @@ def _drawn(scope: Scope, law: Node) -> list[Scalar]:
 
 
 OPERATORS: dict[str, Callable[..., Value]] = {
-    **dict.fromkeys(("expectation", "variance", "covariance", "probability"), _moment),
+    "expectation": _moment,
+    "variance": _moment,
+    "covariance": _moment,
+    "probability": _moment,
     "median": lambda scope, _, a: moments.median(scope(a)),
     "independent": lambda scope, _, *parts: moments.independent([scope(part) for part in parts]),
     "independent_members": lambda scope, _, family: moments.independent(members(scope(family))),
