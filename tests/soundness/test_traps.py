@@ -1,9 +1,8 @@
 """Claims aimed at one side condition each. A wrong verdict on one names the rule that lacks it."""
 
 import pytest
-from support.proving import proof, read
+from support.proving import proof
 
-from quod import refute
 from quod.engine.decide import decide_text
 
 WORK = 100_000
@@ -30,19 +29,31 @@ FALSE = [
     (INDEXED, r"(\mathbb{E}[Z])_J = \mathbb{E}[Z_J]"),
     (INDEXED, r"\mathbb{E}[(\mathbb{E}[Z])_J] = \mathbb{E}[Z_J]"),
     (RANDOM, r"\min_{s \in \mathbb{R}} (\mathbb{E}[|X - s|] + \mathbb{E}[(X - s)^2]) \le 0"),
-    (RANDOM, r"\log \mathbb{E}[e^{(X + Y)/2}] \ge \frac12 \log \mathbb{E}[e^X] + \frac12 \log \mathbb{E}[e^Y]"),
-    (RANDOM, r"\operatorname{SD}(\frac{X + Y}{2}) \ge \frac12 \operatorname{SD}(X) + \frac12 \operatorname{SD}(Y)"),
+    (
+        RANDOM,
+        r"\log \mathbb{E}[e^{(X + Y)/2}] \ge \frac12 \log \mathbb{E}[e^X] + \frac12 \log \mathbb{E}[e^Y]",
+    ),
+    (
+        RANDOM,
+        r"\operatorname{SD}(\frac{X + Y}{2}) \ge \frac12 \operatorname{SD}(X) + \frac12 \operatorname{SD}(Y)",
+    ),
     (REGRESSION, r"g(X) = \mathbb{E}[Y]"),
     (r"X \sim \text{Binomial}(n, p)", r"\mathbb{E}[X] \text{ nonincreasing in } n"),
     (r"X \sim \text{Bernoulli}(p)", r"\operatorname{Var}(X) \text{ convex in } p"),
     (r"m, t \in \mathbb{R}; X \sim \mathcal{N}(m, 1)", r"\Pr(X \le t) \text{ nondecreasing in } m"),
     (SPECTRUM, r"\gamma_1 \text{ concave in } S"),
     (SPECTRUM, r"\gamma_1 \text{ nonincreasing in } t"),
+    (r"t \in \mathbb{R}", r"\lim_{y \to t} \frac{d}{dt} (t y) = 2 t"),
+    (r"w \in \mathbb{R}^n", r"\lim_{x \to 0} \sum_{i=1}^n w^\top \nabla_w (i x w^\top w) = 1"),
     (r"a \in \mathbb{R}", r"\int_0^a (\sqrt{x})^2 \, dx = \frac{a^2}{2}"),
     ("", r"\int_0^1 (\frac{d}{dx} \sqrt{x})^2 \, dx \ge 0"),
 ]
 
 TRUE = [
+    (
+        r"U, V \overset{\text{iid}}{\sim} \text{Uniform}(0, 1)",
+        r"\Pr(e^{500 + U V} (1 - \Phi(9 + U V)) > 1) = 1",
+    ),
     ("", r"\prod_{k=1}^\infty (1 - \frac{4}{(2k - 1)^2}) = -1"),
     (r"x \in \mathbb{R}", r"\pi x \prod_{k=1}^\infty (1 - \frac{x^2}{k^2}) = \sin(\pi x)"),
     (REGRESSION, r"g(X) = \mathbb{E}[Y \mid X]"),
@@ -67,6 +78,10 @@ AMBIGUOUS = [
 ]
 
 
+def parts(given):
+    return [part for part in given.split(";") if part]
+
+
 @pytest.mark.parametrize(("given", "claim"), FALSE)
 def test_the_prover_alone_does_not_prove(given, claim):
     assert proof(given, claim, WORK) is None
@@ -74,11 +89,10 @@ def test_the_prover_alone_does_not_prove(given, claim):
 
 @pytest.mark.parametrize(("given", "claim"), TRUE)
 def test_a_true_claim_is_not_refuted(given, claim):
-    assert refute.search(*read(given, claim), 0, "quick").counterexample is None
+    assert decide_text(claim, parts(given)).verdict in ("proved", "tested", "unknown")
 
 
 @pytest.mark.parametrize(("given", "claim"), AMBIGUOUS)
 def test_a_claim_with_two_readings_is_unread(given, claim):
-    givens = [part for part in given.split(";") if part]
-    assert decide_text("1 = 1", givens).verdict == "proved"
-    assert decide_text(claim, givens).verdict == "unread"
+    assert decide_text("1 = 1", parts(given)).verdict == "proved"
+    assert decide_text(claim, parts(given)).verdict == "unread"
