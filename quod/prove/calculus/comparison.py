@@ -58,13 +58,14 @@ def _weighted(node: Node, weight: Node) -> Iterator[tuple[Node, Node]]:
         yield weight, node
 
 
+def _end(end: Node, scope: Scope) -> Node:
+    return end if is_infinite(end) else scope.simplify(end)
+
+
 def _compared(op: str, difference: Node, scope: Scope) -> bool:
     rest, found = partition(_weighted(difference, ONE), lambda pair: _is_limiting(pair[1]))
     constant = scope.simplify(add(*(mul(*pair) for pair in rest)))
-    ranges = {
-        (part.op, *(end if is_infinite(end) else scope.simplify(end) for end in part.ends))
-        for _, part in found
-    }
+    ranges = {(part.op, _end(part.ends[0], scope), _end(part.ends[1], scope)) for _, part in found}
     if len(ranges) != 1:
         return op == "eq" and constant == ZERO and _by_additivity(found, scope)
     ((kind, low, high),) = ranges
@@ -111,7 +112,7 @@ def _by_additivity(found: list[tuple[Node, Node]], scope: Scope) -> bool:
         if part.op != "integral" or instance(part, x) != instance(found[0][1], x):
             return False
         for end, sign in zip(part.ends, (-1, 1), strict=True):
-            at_end.setdefault(end if is_infinite(end) else scope.simplify(end), []).append(mul(sign, weight))
+            at_end.setdefault(_end(end, scope), []).append(mul(sign, weight))
     scope.cite("splitting the range of an integral")
     return bool(found) and all(shown(free, "eq", add(*weights)) for weights in at_end.values())
 
