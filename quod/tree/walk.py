@@ -124,12 +124,7 @@ def _unspell(node: Node) -> Node:
         case "named":
             return args[0]
         case "root":
-            exponent = build.number(1 / args[1].value) if args[1].op == "number" and args[1].value else None
-            if exponent is not None and args[1].value % 2 == 1:
-                return build.mul(
-                    build.apply("sign", args[0]), build.power(build.apply("abs", args[0]), exponent)
-                )
-            return build.power(args[0], exponent or build.divide(1, args[1]))
+            return _root(*args)
         case "log_base":
             return build.divide(build.apply("log", args[0]), build.apply("log", args[1]))
         case "inner":
@@ -148,3 +143,18 @@ def _unspell(node: Node) -> Node:
             condition, body = args[3].args
             return node.with_args(*args[:3], build.cases((condition, body), (build.TRUE, neutral)))
     return node
+
+
+def _root(radicand: Node, degree: Node) -> Node:
+    """A root of odd degree takes negative numbers too."""
+    size = build.apply("abs", radicand)
+    if degree.op == "number" and degree.value:
+        if degree.value % 2 == 1:
+            return build.mul(build.apply("sign", radicand), build.power(size, 1 / degree.value))
+        return build.power(radicand, 1 / degree.value)
+    exponent = build.divide(1, degree)
+    odd = Node("integer", (build.divide(build.add(degree, 1), 2),))
+    negative = build.logic("and", build.relation("lt", radicand, 0), odd)
+    return build.cases(
+        (negative, build.neg(build.power(size, exponent))), (build.TRUE, build.power(radicand, exponent))
+    )

@@ -50,6 +50,7 @@ FALSE = [
 ]
 
 TRUE = [
+    (r"x \in \mathbb{R}; n \in \mathbb{N}", r"\sqrt[2n+1]{x^{2n+1}} = x"),
     (
         r"U, V \overset{\text{iid}}{\sim} \text{Uniform}(0, 1)",
         r"\Pr(e^{500 + U V} (1 - \Phi(9 + U V)) > 1) = 1",
