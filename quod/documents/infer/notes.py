@@ -122,6 +122,7 @@ class Notes:
             if name.text.startswith(r"\text") and any(term.text == r"\mid" for term in name.call):
                 # A distribution with a name is the density `p` of its variable too.
                 self.define(name.but(text="p"), body, source, is_doubtful)
+        is_doubtful |= any("const" in term.text.lower() for term in body)
         body = with_runs(body)
         written = show((name.but(sup=()),))
         is_doubtful |= any(term.call and term.text in ("O", "o", r"\mathcal{O}") for term in walk(body))

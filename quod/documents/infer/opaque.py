@@ -100,6 +100,9 @@ class Opaque:
             is_squared = bool(term.sup) and len(split(term.call, "+", "-")) > 1  # perhaps meant inside
             self.is_lossy |= varies or len(self._measures) > 1 or lacks_comma or is_squared
             call = split(term.call, r"\mid", ";")[0] if len(self._conditions) == 1 else term.call
+            self.is_lossy |= len(call) < len(term.call) and bool(
+                free_names(call) & free_names(_condition(term))
+            )
             return term.but(sub=(), call=self.row(call, varying), sup=self.row(term.sup, varying))
         if term.kind is Kind.BINDER:
             return self._binder(term, varying)

@@ -103,7 +103,9 @@ class Trial:
             if found.holds:
                 return found
             example = first and first.decision.counterexample
-            is_better = (example and "undefined" in example.note) or (variant[2] and found.fails)
+            is_better = (example and "undefined" in example.note) or (
+                found.fails and _covers(variant[2], rows)
+            )
             first = found if first is None or is_better else first
             if not first.fails or self.is_spent:
                 break
@@ -239,6 +241,12 @@ class Trial:
             self._tried[key] = found = Finding(self._decide(claim, givens, self._seed), claim, givens)
             self._undecided += not (found.holds or found.fails)
         return self._tried[key]
+
+
+def _covers(laws: dict[str, Row], rows: list[Row]) -> bool:
+    """Whether every moment is of something with a law, so that no other hidden chance can be at work."""
+    moments = (term for row in rows for term in walk(row) if term.text in known.MOMENTS)
+    return bool(laws) and all(laws.keys() & term.free for term in moments)
 
 
 def _is_law(fact: Node) -> bool:
