@@ -12,6 +12,7 @@ _SHORTHANDS = {
     r"\nicefrac": macro(r"\frac{#1}{#2}", 2),
     r"\sfrac": macro(r"\frac{#1}{#2}", 2),
     r"\vb": macro(r"\mathbf{#1}", 1),
+    **dict.fromkeys((r"\nn", r"\non"), macro(r"\nonumber")),
     r"\mathchoice": macro("#1", 4),
     r"\ensuremath": macro("#1", 1),
     r"\qq": macro(r"\quad\text{ #1 }\quad", 1),
