@@ -35,9 +35,9 @@ def decided(goal: Node, scope: Scope) -> bool:
         inner, _, body = scope.inside(goal)
         return inner.holds(body)
     if goal.op == "behaves" and not goal.args[0].name.startswith("#"):
-        if (body := explicit(goal.args[0], goal.args[1], scope)) is None:
+        if (shown := explicit(goal.args[0], goal.args[1], scope)) is None:
             return False
-        goal = goal.with_args(goal.args[0], body)
+        goal = goal.with_args(goal.args[0], shown)
     shared = not goal.args[0].is_proposition and any(part.op in _OTHERS for part in subtrees(goal))
     if scope.is_random(goal):
         if (frozen := pointwise(goal, scope)) is None:

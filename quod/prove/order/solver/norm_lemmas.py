@@ -8,7 +8,7 @@ from quod.prove.order.forms import bare_letters, is_zero, product_parts
 from quod.prove.order.solver.function_lemmas import Lemma
 from quod.prove.scope import Scope
 from quod.tree import build
-from quod.tree.build import add, apply, mul, norm, power, relation
+from quod.tree.build import HALF, ONE, add, apply, mul, norm, power, relation
 from quod.tree.node import Node
 from quod.tree.walk import instance
 
@@ -49,11 +49,13 @@ def _spread(array: Node, kind: str, scope: Scope, depth: int) -> Node:
 
 
 def _of_product(leaf: Node) -> Iterator[Lemma]:
+    """The other norms of a vector go through the Euclidean one."""
     letters = bare_letters(leaf.args[0])
-    if leaf.name in ("2", "F", "spectral"):
-        for cut in range(1, len(letters)):
-            bound = mul(norm(mul(*letters[:cut]), "spectral"), norm(mul(*letters[cut:]), leaf.name))
-            yield "the operator norm", relation("le", leaf, bound)
+    scale = power(leaf.args[0].shape[0], HALF) if leaf.name == "1" else ONE
+    kind = "2" if leaf.name in ("1", "inf") else leaf.name
+    for cut, outer in product(range(1, len(letters)), ("spectral", "F")):
+        bound = mul(scale, norm(mul(*letters[:cut]), outer), norm(mul(*letters[cut:]), kind))
+        yield "the operator norm", relation("le", leaf, bound)
 
 
 def _of_operator_norm(leaf: Node, scope: Scope) -> Iterator[Lemma]:

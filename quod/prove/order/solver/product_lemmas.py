@@ -53,8 +53,8 @@ def product_lemmas(written: list[Node], known: list[Node], scope: Scope) -> Iter
     yield from _quadratic_forms(words, normed, known, scope)
     yield from _determinants(words, known, scope)
     for fact, frame in product(scope.facts, dict.fromkeys(chain(*words))):
-        if (found := extreme_traces(fact, frame, scope)) and is_frame(frame, scope):
-            matrix, least, greatest = found
+        if (extremes := extreme_traces(fact, frame, scope)) and is_frame(frame, scope):
+            matrix, least, greatest = extremes
             yield (
                 KY_FAN,
                 logic(
