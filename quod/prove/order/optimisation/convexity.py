@@ -56,8 +56,8 @@ def behaves(name: str, variable: Node, body: Node, scope: Scope) -> bool:
             _by_rules,
             _as_quadratic,
             _by_second_derivative,
-            _by_midpoints,
             _by_rising_slope,
+            _by_midpoints,
         )
     if variable.shape:
         return False
