@@ -28,6 +28,7 @@ CASES = {
     "estimates": (r"\[ \frac{\partial L}{\partial m} = a - b m \] Setting this to zero, \[ m_{ML} = @ \frac{a}{b} \]", "", "-"),
     "by an inverse": (r"\[ \nabla_{\Sigma^{-1}} \log |\Sigma| + \nabla_{\Sigma^{-1}} x^T \Sigma^{-1} x = x x^T @ \Sigma \]", "-", "+"),
     "dropped index": (r"\[ y_i x_i - p x = (y_i @ p) x \]", "-", "+"),
+    "labelled means": (r"\[ E(X - \mu_X) = E(X) @ \mu_X \]", "-", "+"),
     "runs": (r"\[ \log (p(x_1) \cdots p(x_n)) = @ \sum_i \log p(x_i) \]", "", "-"),
     "long sums": (r"\[ \sum_{i=1}^n (x_i - m)^2 = \sum_{i=1}^n x_i^2 - @ x_i m + m^2 \]", "2", "3"),
     "bars": (r"\[ \int_0^1 x^2 \, dx = \left[ \frac{x^3}{@} \right]_0^1 \]", "3", "2"),

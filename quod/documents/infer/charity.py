@@ -65,8 +65,8 @@ def traits_with(charities: frozenset[Charity], key: Key, reading: Reading, is_ra
 
 
 def _weighs(matrix: Term, reading: Reading) -> bool:
-    r"""Whether it is the `W` of `r^\top W r` or `X^\top W X`."""
-    return matrix.text == "W" and any(
+    r"""Whether it is the `W` of `r^\top W r` or `X^\top W X`. An `A` is any matrix."""
+    return matrix.text != "A" and any(
         middle.text == matrix.text and TRANSPOSE in before.sup and before.but(sup=()) == after
         for row in every_row(reading.rows)
         for before, middle, after in zip(row, row[1:], row[2:], strict=False)

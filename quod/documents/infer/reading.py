@@ -89,7 +89,7 @@ class Reading:
         def visit(row: Row, found: set[Key | None]) -> None:
             for term in row:
                 found.add(self.symbols.key(term))
-                for inner in term.rows:
+                for inner in (*term.parts, term.sup, term.call):  # the `X` of `\mu_X` is only a label
                     visit(inner, inside if term.text in known.MOMENTS and inner is term.call else found)
 
         for row in self.rows:

@@ -128,7 +128,7 @@ def _is_moment(first: Term, second: Term, functions: Container[str], values: Con
 def _is_call(
     first: Term, inside: Row, functions: Container[str], values: Container[str], primes: bool
 ) -> bool:
-    if any(term.kind is Kind.SIGN and term.text in (*SEPARATORS, *EVENTS) for term in inside):
+    if any(term.text in (*SEPARATORS, *EVENTS) and not term.sub for term in inside):
         return True
     if first.text in ("O", r"\mathcal{O}", "o") and head(first) not in values:
         return True
