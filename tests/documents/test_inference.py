@@ -1,5 +1,7 @@
 import pytest
 
+from quod.verdicts import Decision, Verdict
+
 # Each document ends in a step that holds with the first piece in the place of @, and is a slip with the second.
 CASES = {
     "scalars": (r"\[ (a + b)^2 = a^2 + @ ab + b^2 \]", "2", "3"),
@@ -94,3 +96,12 @@ def test_givens_and_inferred_symbols_mix(verdicts):
     )
     assert verdicts(text.replace("@", "symmetric")) == "likely"
     assert verdicts(text.replace("@", "invertible")) == "suspect"
+
+
+def test_a_reading_that_ran_out_of_time_stops_the_blame(verdicts, decide):
+    def slow_when_bounded(claim, givens, seed):
+        if givens.facts:
+            return Decision(Verdict.UNKNOWN, reason="time limit reached")
+        return decide(claim, givens, seed)
+
+    assert verdicts(r"\[ |a| + b = a + b \]", decide=slow_when_bounded) == "unknown"

@@ -102,6 +102,8 @@ class Trial:
                 found = second if second.fails else found
             if found.holds:
                 return found
+            if first and "limit" in found.decision.reason:
+                return found  # the reading under which it holds may be the one that ran out of time
             example = first and first.decision.counterexample
             is_better = (example and "undefined" in example.note) or (
                 found.fails and _covers(variant[2], rows)
