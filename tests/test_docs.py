@@ -22,8 +22,8 @@ BLOCK = re.compile(r"^```(python|pycon|console)\n(.*?)^```", re.MULTILINE | re.D
 
 
 def run_console(text):
-    for session in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
-        command, _, expected = session.partition("\n")
+    for entry in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
+        command, _, expected = entry.partition("\n")
         words = shlex.split(command, comments=True)
         if words[0] in ("quod", "pytest"):
             done = subprocess.run(
