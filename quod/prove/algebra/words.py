@@ -284,7 +284,7 @@ def as_sum(letter: Node) -> Node | None:
     if plain.op != "sum" or any(map(is_infinite, plain.ends)):
         return None
     return (
-        build.over("sum", *plain.args[:3], build.transpose(plain.args[3]))
+        build.over("sum", plain.args[0], *plain.ends, build.transpose(plain.args[3]))
         if letter.op == "transpose"
         else plain
     )
