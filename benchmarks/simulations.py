@@ -1,4 +1,4 @@
-"""The headline simulations against plain vectorised NumPy. Run: python benchmarks/simulations.py
+"""The headline simulations against plain vectorised NumPy.
 
 Each side's cost is the processor time that it needs for one standard error: seconds per draw times the
 variance of a draw. The lasso's simulation runs an optimiser and samples nothing, so it has no row.
