@@ -8,7 +8,9 @@ from support.refuting import givens_of
 
 from quod.engine import repair
 from quod.engine.decide import decide_text
-from quod.read import read_claim
+from quod.engine.repair.edits import LAST_RESORT, LIKELY, UNLIKELY, edits
+from quod.read import read_claim, read_givens
+from quod.tree.walk import subtrees
 
 SQUARE = r"A, B \in \mathbb{R}^{n \times n}; x \in \mathbb{R}^n"
 
@@ -79,3 +81,10 @@ def test_most_false_labelled_claims_get_a_repair():
     assert sum(bool(fix_for(record["claim"], "; ".join(record["given"]))) for record in false) >= 0.6 * len(
         false
     )
+
+
+def test_no_edit_replaces_a_family_inside_its_member():
+    givens = read_givens((r"A_1, \dots, A_n, B \in \mathbb{R}^{d \times d}",))
+    claim = read_claim(r"\sum_{i=1}^n A_i B = B", givens)
+    changed = [edit.claim for edit in edits(claim, givens, LIKELY + UNLIKELY + LAST_RESORT)]
+    assert {part.args[0].name for new in changed for part in subtrees(new) if part.op == "member"} == {"A_"}

@@ -83,7 +83,7 @@ def _places(place: Place) -> Iterator[Place]:
     yield place
     node = place.node
     bound = BOUND_FROM.get(node.op, len(node.args))
-    first = node.op in BOUND_FROM or node.op in DERIVATIVES
+    first = node.op in BOUND_FROM or node.op in DERIVATIVES or node.op == "member"
     last = {"named": 0, "approx": 0, "behaves": 0, "root": 1}.get(node.op, len(node.args))
     for k in reversed(range(first, last)):
 
