@@ -67,7 +67,8 @@ def _decide_step(claim: Node, givens: Givens, seed: int) -> Decision:
     if search.counterexample:
         return Decision(Verdict.REFUTED, counterexample=search.counterexample)
     if proof := prove(claim, givens):
-        witness = refute.witness(givens, proof.provisos, seed)
+        # Any point will do, and whether a claim is proved should not depend on the seed.
+        witness = refute.witness(givens, proof.provisos, 0)
         if not witness.found:
             return Decision(
                 Verdict.UNKNOWN, reason=f"no point found that satisfies the givens: {witness.clash}"
