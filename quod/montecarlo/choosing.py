@@ -14,7 +14,6 @@ from quod.montecarlo.finite import FiniteLaw
 from quod.montecarlo.numeric import SPECTRA, completed, evaluate, python_name, shape_at
 from quod.montecarlo.population import Population, laws_of, statement_of
 from quod.montecarlo.samplers import OwnSampler
-from quod.montecarlo.sides import has_moment
 from quod.refute.evaluate import Value
 from quod.refute.finding import HOLDS
 from quod.refute.points.draws import Style
@@ -24,6 +23,7 @@ from quod.tree import build
 from quod.tree.givens import Givens
 from quod.tree.node import Node
 from quod.tree.plain import plain, plain_name
+from quod.tree.walk import has_moments
 
 # Unequal sizes and uneven numbers, since at n = 2 or σ = 1 many wrong formulas are right.
 _STYLES = (
@@ -49,7 +49,7 @@ class Chooser:
         self._tabled = frozenset() if sampler else self._random - self._derived - laws_of(self.givens).keys()
         self._drawn = self._random - self._tabled
         for fact in facts if not sampler else ():
-            if fact.free & self._drawn and has_moment(fact):
+            if fact.free & self._drawn and has_moments(fact):
                 raise QuodError(f"no way is known to draw from named distributions so that {plain(fact)}")
 
     @property
@@ -121,7 +121,7 @@ class Chooser:
         """Of the facts about these symbols, those that the values settle."""
         for fact in givens.facts:
             settled = fact.free <= values.keys() and not fact.free.isdisjoint(about)
-            testable = statement_of(fact).op not in (*_BUILT_IN, *SPECTRA) and not has_moment(fact)
+            testable = statement_of(fact).op not in (*_BUILT_IN, *SPECTRA) and not has_moments(fact)
             if settled and testable and not np.all(evaluate(fact, givens, values)):
                 raise QuodError(f"the setting breaks the given {plain(fact)}")
 

@@ -18,12 +18,11 @@ from quod.montecarlo.outcome import Agreement, Comparison, SimulationOutcome
 from quod.montecarlo.population import Population
 from quod.montecarlo.samplers import OwnSampler
 from quod.montecarlo.sequential import Options, Settings
-from quod.montecarlo.sides import has_moment
 from quod.montecarlo.trial import Trial
 from quod.tree.givens import Givens
 from quod.tree.node import DERIVATIVES, Node
 from quod.tree.plain import plain
-from quod.tree.walk import conjuncts, subtrees, unfold, variable_of
+from quod.tree.walk import conjuncts, has_moments, subtrees, unfold, variable_of
 
 _SWEEP_SHARE = 0.1  # in a sweep, a value may be held to the tolerance of this share of the largest
 
@@ -62,7 +61,7 @@ def simulate_claim(claim: Node, givens: Givens, request: Request) -> SimulationO
     _require_measurable(claim, givens)
     relations = [oriented(part) for part in conjuncts(claim)]
     chooser = Chooser(givens, claim.free, request.sampler, request.seed)
-    experiment = _Experiment([part for part in relations if has_moment(part)], chooser, request)
+    experiment = _Experiment([part for part in relations if has_moments(part)], chooser, request)
     at = {symbol_called(key, givens): value for key, value in request.at.items()}
     swept = _swept(request.sweep, at, givens)
     if swept and swept[0] not in chooser.givens.symbols:
@@ -81,7 +80,7 @@ def simulate_claim(claim: Node, givens: Givens, request: Request) -> SimulationO
         shown = written[step] if len(written) == len(relations) else relation
         prefix = [f"step {step + 1}"] if len(relations) > 1 else []
         names = [", ".join([*prefix, label or summary.quantity(relation, shown)]) for label in labels]
-        if not has_moment(relation):
+        if not has_moments(relation):
             rows += map(_compare_closed_forms, itertools.repeat(relation), populations, names)
             continue
         measurements = [setting.measurements[experiment.relations.index(relation)] for setting in prepared]
@@ -110,13 +109,17 @@ def simulate_claim(claim: Node, givens: Givens, request: Request) -> SimulationO
 
 
 def _require_measurable(claim: Node, givens: Givens) -> None:
-    if not has_moment(claim):
+    if not has_moments(claim):
         raise QuodError("the claim has no mean, variance, probability or median to simulate")
     if loose := givens.random_names(claim):
         raise QuodError(f"the claim is itself random, through {', '.join(map(python_name, sorted(loose)))}")
     shaping = {name for fact in givens.facts if fact.free & _random(givens) for name in fact.free}
     for part in subtrees(claim):
-        if part.op in (*DERIVATIVES, "at") and has_moment(part) and variable_of(part.args[0]).name in shaping:
+        if (
+            part.op in (*DERIVATIVES, "at")
+            and has_moments(part)
+            and variable_of(part.args[0]).name in shaping
+        ):
             raise QuodError(f"{plain(part)} varies a distribution, which one sample cannot follow")
 
 

@@ -12,11 +12,12 @@ from quod.montecarlo import sequential
 from quod.montecarlo.outcome import Comparison
 from quod.montecarlo.population import Population
 from quod.montecarlo.sequential import Options, Settings
-from quod.montecarlo.sides import Side, has_moment
+from quod.montecarlo.sides import Side
 from quod.montecarlo.targets import Target, above, as_target, at_least, at_most, below, between
 from quod.tree import build
 from quod.tree.node import Node
 from quod.tree.plain import plain
+from quod.tree.walk import has_moments
 
 _TARGETS: dict[str, Callable[[float], Target]] = {
     "eq": as_target, "le": at_most, "lt": below, "ge": at_least, "gt": above,
@@ -40,14 +41,14 @@ def oriented(relation: Node) -> Node:
     if relation.op not in (*_TARGETS, "approx"):
         raise QuodError(f"only equations and inequalities can be simulated, not {plain(relation)}")
     left, right = relation.args
-    if relation.op.startswith("succ") or has_moment(left) or not has_moment(right):
+    if relation.op.startswith("succ") or has_moments(left) or not has_moments(right):
         return relation
     return Node(_MIRRORED.get(relation.op, relation.op), (right, left))
 
 
 def is_difference(relation: Node) -> bool:
     """Whether the difference of the sides is measured, and not the left side against a closed form."""
-    return has_moment(relation.args[1]) or relation.op.startswith("succ")
+    return has_moments(relation.args[1]) or relation.op.startswith("succ")
 
 
 def target_of(relation: Node, right: float) -> Target:

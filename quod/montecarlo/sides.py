@@ -12,7 +12,7 @@ from quod.montecarlo.population import Draws, Population
 from quod.tree import build
 from quod.tree.node import MOMENTS, Node
 from quod.tree.plain import plain
-from quod.tree.walk import subtrees
+from quod.tree.walk import has_moments
 
 _LINEAR = frozenset({"add", "neg", "sum", "trace", "transpose", "entry", "row", "column", "diagonal"})
 _PROBE = 16
@@ -20,17 +20,13 @@ _FEWEST_HITS, _RAREST_CONDITION = 50, 5e-4
 _ROUNDING = 1e-12
 
 
-def has_moment(node: Node) -> bool:
-    return any(part.op in MOMENTS for part in subtrees(node))
-
-
 def _is_linear(node: Node) -> bool:
     """Whether the node is linear in plain means, so that a single draw estimates it without bias."""
-    random = [arg for arg in node.args if has_moment(arg)]
+    random = [arg for arg in node.args if has_moments(arg)]
     if node.op in MOMENTS:
         return node.op in ("expectation", "probability") and len(node.args) == 1 and not random
     linear = node.op in _LINEAR or (node.op == "mul" and len(random) == 1)
-    linear = linear or (node.op == "divide" and not has_moment(node.args[1]))
+    linear = linear or (node.op == "divide" and not has_moments(node.args[1]))
     return not random or (linear and all(map(_is_linear, random)))
 
 
@@ -40,7 +36,9 @@ class Side:
             node = build.probability(node.args[0].args[0], *node.args[1:])
         self.node, self._population = node, population
         self.is_linear = _is_linear(node)
-        plain_parts = not any(map(has_moment, node.args)) and all(arg.is_proposition for arg in node.args[1:])
+        plain_parts = not any(map(has_moments, node.args)) and all(
+            arg.is_proposition for arg in node.args[1:]
+        )
         self.is_single = (
             node.op in ("probability", "expectation", "median") and plain_parts and not node.shape
         )

@@ -11,9 +11,9 @@ from quod.montecarlo.finite import FiniteLaw
 from quod.montecarlo.measuring import is_difference
 from quod.montecarlo.outcome import Comparison
 from quod.montecarlo.population import Population
-from quod.montecarlo.sides import has_moment
 from quod.tree.node import Node
 from quod.tree.plain import plain, plain_name
+from quod.tree.walk import has_moments
 
 _MOST_ENTRIES, _MOST_NAMED, _MOST_OUTCOMES = 25, 4, 6
 
@@ -34,7 +34,7 @@ def quantity(relation: Node, written: Node) -> str:
         return "the least eigenvalue of the difference"
     if is_difference(relation):
         return "left side less right"
-    return plain(next(filter(has_moment, written.args), written.args[0]))
+    return plain(next(filter(has_moments, written.args), written.args[0]))
 
 
 def show_name(name: str) -> str:
@@ -77,7 +77,7 @@ def labels(populations: list[Population], swept: str) -> list[str]:
 
 
 def process(curves: list[Curve], drawing: str) -> str:
-    apart = any(has_moment(curve.relation.args[1]) for curve in curves)
+    apart = any(has_moments(curve.relation.args[1]) for curve in curves)
     measured = " and ".join(dict.fromkeys(curve.quantity for curve in curves))
     return f"Draw {drawing}, and measure {measured}{', each side on its own draws' if apart else ''}."
 

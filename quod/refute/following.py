@@ -6,9 +6,9 @@ The body is wrapped in `following(body, fact, ...)`, which first makes the facts
 from quod.refute.exact.meter import Unknown
 from quod.refute.points.plan import INDEPENDENCE, SPECTRA
 from quod.tree.givens import Givens
-from quod.tree.node import DERIVATIVES, MOMENTS, Node
+from quod.tree.node import DERIVATIVES, Node
 from quod.tree.plain import plain_name
-from quod.tree.walk import subtrees, transform, variable_of
+from quod.tree.walk import has_moments, transform, variable_of
 
 
 def _statement(fact: Node) -> Node:
@@ -18,7 +18,7 @@ def _statement(fact: Node) -> Node:
 def _laws(name: str, body: Node, givens: Givens) -> list[Node]:
     random = {key for key, symbol in givens.symbols.items() if symbol.random}
     facts = [fact for fact in givens.facts if fact.free & random and fact.op not in INDEPENDENCE]
-    if not any(name in fact.free for fact in facts) or all(part.op not in MOMENTS for part in subtrees(body)):
+    if not any(name in fact.free for fact in facts) or not has_moments(body):
         return []
     named = all(
         _statement(fact).op == "distributed" and not _statement(fact).args[1].free & random for fact in facts

@@ -23,7 +23,7 @@ def subtrees(node: Node) -> Iterator[Node]:
 
 
 def has_moments(node: Node) -> bool:
-    """What is assumed of a random quantity in one case says nothing about these."""
+    """Whether an expectation, variance, probability or median occurs in it."""
     return any(part.op in MOMENTS for part in subtrees(node))
 
 

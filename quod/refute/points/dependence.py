@@ -14,8 +14,7 @@ from quod.refute.points.draws import NoPoint
 from quod.refute.points.pinned import Pins
 from quod.refute.points.plan import Stage
 from quod.tables.distributions import DISTRIBUTIONS
-from quod.tree.node import MOMENTS, Node
-from quod.tree.walk import subtrees
+from quod.tree.walk import has_moments
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +23,6 @@ class Unit:
 
     entries: list[Variable]
     law: laws.Wanted | None = None
-
-
-def _has_moments(node: Node) -> bool:
-    return any(part.op in MOMENTS for part in subtrees(node))
 
 
 def _unknowns(value: Value) -> frozenset[Variable]:
@@ -63,13 +58,13 @@ class Dependence:
             self.families.append([entries_of(member) for member in members(scope(node.args[0]))])
         elif node.op == "distributed":
             part, law = node.args
-            if not is_part(part, self.demands.names) or _has_moments(law):
+            if not is_part(part, self.demands.names) or has_moments(law):
                 raise Unknown("only a symbol, or a part of one, can be drawn from a named distribution")
             entries = scope.matrix(part).entries
             if self.demands.domains[entries[0]].integer and not DISTRIBUTIONS[law.name].discrete:
                 raise NoPoint(node)
             self.units.append(Unit(entries, laws.Wanted(law.name, [scope.matrix(arg) for arg in law.args])))
-        elif node.op == "eq" and is_part(node.args[0], self.demands.names) and not _has_moments(node):
+        elif node.op == "eq" and is_part(node.args[0], self.demands.names) and not has_moments(node):
             self.formulas.update(zip(*(scope.matrix(side).entries for side in node.args), strict=True))
         elif node.op == "eq":
             self.equations[number] = atom

@@ -7,8 +7,8 @@ from quod.running.outcomes import ClaimOutcome
 from quod.running.settings import Settings
 from quod.running.steps import Steps
 from quod.tree.givens import Givens
-from quod.tree.node import MOMENTS, Node
-from quod.tree.walk import subtrees, unfold
+from quod.tree.node import Node
+from quod.tree.walk import has_moments, unfold
 from quod.verdicts import Verdict
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def for_report(
     from quod.read.stated import stated
 
     def simulate() -> "SimulationOutcome | None":
-        if outcome.verdict not in _SIMULATED or not any(n.op in MOMENTS for n in subtrees(unfold(claim))):
+        if outcome.verdict not in _SIMULATED or not has_moments(unfold(claim)):
             return None
         from quod.montecarlo.claims import simulate_step
 

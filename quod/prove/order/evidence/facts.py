@@ -8,8 +8,8 @@ from quod.prove.order.evidence.nesting import NORMALISING_INSTANCES
 from quod.prove.order.forms import COMPARISONS, Form, combined, gap_of, linear, negation
 from quod.prove.scope import Scope
 from quod.tree import build
-from quod.tree.node import MOMENTS, OPTIMA, Node
-from quod.tree.walk import conjuncts, subtrees
+from quod.tree.node import OPTIMA, Node
+from quod.tree.walk import conjuncts, has_moments, subtrees
 
 PICKS = ("entry", "row", "column", "member")
 
@@ -105,7 +105,7 @@ def facts_of(scope: Scope) -> Facts:
 
 
 def _states_moment(fact: Node) -> bool:
-    return fact.op == "eq" and any(part.op in MOMENTS for part in subtrees(fact))
+    return fact.op == "eq" and has_moments(fact)
 
 
 @lru_cache(maxsize=8192)
